@@ -1,0 +1,1 @@
+"""Cicerone: wire types, the typed HTTP client and the command line."""
