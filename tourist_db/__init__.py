@@ -1,0 +1,1 @@
+"""Towns and their venues: SQL tables, the derived ontology, search and importers."""
