@@ -1,0 +1,1 @@
+"""The server: HTTP routes, the dialogue manager, language and storage."""

@@ -1,0 +1,1 @@
+"""Thin HTTP routes, authentication, limits and error replies."""

@@ -1,0 +1,1 @@
+"""Belief tracking and the dialogue manager. Pure: no I/O."""

@@ -1,0 +1,53 @@
+"""The belief as a reply shows it."""
+
+from app.dialogue.situation import Situation
+from app.dialogue.tracker import GROUNDED
+from cicerone.wire.turns import Belief, Hypothesis
+from tourist_db import wants
+from tourist_db.town import VenueSet
+
+NAMED_VENUES = 3
+
+
+def describe(now: Situation) -> Belief:
+    hypotheses = [
+        _hypothesis(now, probability, dict(zip(now.state.slots, goal, strict=True)), venues)
+        for probability, goal, venues in now.hypotheses
+    ]
+    slots = {
+        slot: {
+            _spelled(want): min(chance, 1.0)
+            for want, chance in sorted(chances.items(), key=lambda item: -item[1])
+            if not wants.is_exclusion(want)
+        }
+        for slot, chances in now.marginals().items()
+    }
+    requested = [
+        slot
+        for (slot, about), chance in now.hearing.questions.items()
+        if chance >= 0.5 and about is None
+    ]
+    stated = {slot: chances for slot, chances in slots.items() if chances}
+    return Belief(hypotheses[0].constraints, stated, sorted(requested), hypotheses)
+
+
+def _hypothesis(
+    now: Situation, probability: float, goal: dict[str, str], venues: VenueSet
+) -> Hypothesis:
+    excluded = {slot: wants.values_of(w) for slot, w in goal.items() if wants.is_exclusion(w)}
+    return Hypothesis(
+        constraints={slot: _spelled(w) for slot, w in goal.items() if w and slot not in excluded},
+        probability=probability,
+        matches=venues.bit_count(),
+        venues=[venue.name for venue in now.town.best(venues, goal, NAMED_VENUES)],
+        grounded=[
+            slot
+            for slot, (want, sureness) in now.state.grounded.items()
+            if goal.get(slot) == want and sureness >= GROUNDED
+        ],
+        excluded=excluded,
+    )
+
+
+def _spelled(want: str) -> str:
+    return "|".join(wants.values_of(want))

@@ -1,0 +1,42 @@
+"""When a visitor turns to another type of venue, and which constraints go with the old one."""
+
+from app.dialogue.hearing import Reading
+from app.dialogue.state import DialogueState
+from cicerone.acts import canonical
+from tourist_db import wants
+from tourist_db.town import Town, VenueSet
+
+COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
+"""Slots that apply to any type, whether or not the town has the data."""
+
+
+def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town: Town) -> bool:
+    """Clear the wants that a change of venue type leaves behind; say whether there was one."""
+    new = _scope(reading.wanted, town)
+    if new == town.everything:
+        return False
+    old = _scope(dict(zip(state.slots, goal, strict=True)), town)
+    current = town.venue(state.venue)
+    if current is not None and state.answered and old == town.everything:
+        # No type was stated, but the visitor took an interest in this venue.
+        old = town.having("type", canonical(current.values("type")[0]))
+    if old & new or (not old and "type" not in reading.wanted):
+        return False
+    corrects = not reading.intents.isdisjoint(("negate", "deny", "reqalts"))
+    second_errand = current is not None and not corrects
+    for column, slot in enumerate(state.slots):
+        applies = slot in COMMON_SLOTS or (slot != "type" and town.known(slot) & new)
+        if (second_errand or not applies) and slot not in reading.wanted:
+            goal[column] = wants.UNSTATED
+    return "type" not in reading.wanted
+
+
+def _scope(wanted: dict[str, str], town: Town) -> VenueSet:
+    """The venues of the types that these wants can be about."""
+    if wants.constrains(kind := wanted.get("type", wants.UNSTATED)):
+        return town.having("type", kind)
+    scope = town.everything
+    for slot, want in wanted.items():
+        if slot not in COMMON_SLOTS and wants.constrains(want):
+            scope &= town.implied_by(slot)
+    return scope

@@ -1,0 +1,177 @@
+"""The things that the system can do, as acts and as the content for its words."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from app.dialogue.hearing import Question
+from app.dialogue.situation import Situation
+from app.dialogue.state import MAX_REMEMBERED_VENUES
+from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act
+from tourist_db import wants
+from tourist_db.ontology import ALWAYS_SEARCHABLE
+from tourist_db.venue import Venue
+
+LIST_LENGTH = 5
+
+Kind = Literal[
+    "greet", "help", "restart", "say_again", "decline", "count", "list",
+    "ask", "confirm", "confirm_and_ask", "select", "offer", "offer_another", "answer",
+    "no_match", "no_other", "ask_more", "ask_repeat", "close",
+]  # fmt: skip
+
+
+@dataclass(slots=True)
+class Nearest:
+    """What does exist, where nothing matches."""
+
+    changes: dict[str, str]
+    """The wants to change, and to what."""
+    venue: Venue
+    count: int
+
+
+@dataclass(slots=True)
+class Move:
+    kind: Kind
+    acts: list[Act]
+    venue: Venue | None = None
+    """The venue under discussion after this move."""
+    answers: dict[Question, list[str]] = field(default_factory=dict)
+    """The questions that it answers about that venue; no values where the fact is unknown."""
+    listed: list[Venue] | None = None
+    seen_before: bool = False
+    """The venue on offer has been offered already."""
+    nearest: Nearest | None = None
+    undecided: int = 0
+    """Where nothing matches: the venues that might, but for a fact that is unknown."""
+
+
+def ask(slot: str) -> Move:
+    return Move("ask", [Act("request", slot)])
+
+
+def confirm(slot: str, want: str) -> Move:
+    return Move("confirm", [Act("expl-conf", slot, want)])
+
+
+def confirm_and_ask(slot: str, want: str, asked: str) -> Move:
+    return Move("confirm_and_ask", [Act("impl-conf", slot, want), Act("request", asked)])
+
+
+def select(slot: str, first: str, second: str) -> Move:
+    return Move("select", [Act("select", slot, first), Act("select", slot, second)])
+
+
+def offer(now: Situation, venue: Venue, questions: Iterable[Question], kind: Kind) -> Move:
+    """Name a venue with what marks it out, so that the visitor can object to any of it."""
+    move = answer(now, venue, questions)
+    told = [slot for slot, _ in move.answers]
+    for slot in venue.facts:
+        wanted = slot in now.goal and slot != "name"
+        if (wanted or slot in ALWAYS_SEARCHABLE) and slot not in told:
+            move.acts += [Act("inform", slot, value) for value in venue.values(slot)]
+    move.kind, move.seen_before = kind, venue.id in now.state.offered
+    return move
+
+
+def answer(now: Situation, venue: Venue, questions: Iterable[Question]) -> Move:
+    move = Move("answer", [Act("offer", "name", venue.name)], venue)
+    for slot, about in questions:
+        values = move.answers[slot, about] = now.town.tell(venue, slot, about, now.goal)
+        for value in values or [UNKNOWN]:
+            if slot != "name" and (act := Act("inform", slot, value)) not in move.acts:
+                move.acts.append(act)
+    return move
+
+
+def no_match(now: Situation) -> Move:
+    town = now.town
+    possible = town.everything
+    for slot, want in now.goal.items():
+        possible &= town.having(slot, want) | ~town.known(slot)
+    return Move("no_match", _cannot(now), nearest=_nearest(now), undecided=possible.bit_count())
+
+
+def no_other(now: Situation, venue: Venue) -> Move:
+    return Move("no_other", [*_cannot(now), Act("offer", "name", venue.name)], venue)
+
+
+def _cannot(now: Situation) -> list[Act]:
+    acts = [
+        Act("canthelp", slot, value)
+        for slot, want in now.goal.items()
+        if wants.constrains(want) and not wants.is_exclusion(want)
+        for value in wants.values_of(want)
+    ]
+    return acts or [Act("canthelp")]
+
+
+def _nearest(now: Situation) -> Nearest | None:
+    """Give up as few wants as will do, and of those the ones that say least about the errand."""
+    town = now.town
+    order = {"pricerange": 0, "area": 1, "food": 3, "name": 4}
+    held = [slot for slot, want in now.goal.items() if slot != "type" and wants.constrains(want)]
+    held.sort(key=lambda slot: order.get(slot, 2))
+    for dropped in [*([slot] for slot in held), *(held[:n] for n in range(2, len(held) + 1))]:
+        kept = {slot: want for slot, want in now.goal.items() if slot not in dropped}
+        venues = town.matching(kept.items())
+        for slot in dropped:
+            venues &= town.implied_by(slot)
+        if venues:
+            venue = town.best(venues, now.goal)[0]
+            changes = {slot: town.want_for(venue, slot) for slot in dropped}
+            return Nearest(changes, venue, town.matching((kept | changes).items()).bit_count())
+    return None
+
+
+def count(now: Situation) -> Move:
+    return Move("count", [Act("inform", MATCH_COUNT, str(now.matches.bit_count()))])
+
+
+def read_list(now: Situation) -> Move:
+    """Asked twice, the list goes on where it stopped."""
+    state = now.state
+    rest = now.matches & ~now.town.set_of_ids(state.listed) if state.last_action == "list" else 0
+    venues = now.town.best(rest or now.matches, now.goal, LIST_LENGTH)
+    names = [Act("inform", MATCH_LIST, venue.name) for venue in venues]
+    return Move("list", [*count(now).acts, *names], listed=venues)
+
+
+def decline(now: Situation, service: str | None, venue: Venue | None) -> Move:
+    """A venue can take the booking that a guide cannot."""
+    helps = venue is not None and service == "booking"
+    move = answer(now, venue, [("phone", None)]) if venue and helps else Move("decline", [])
+    move.kind = "decline"
+    move.acts.insert(0, Act("canthelp", OUT_OF_SCOPE, service))
+    return move
+
+
+def say_again(now: Situation) -> Move:
+    return Move("say_again", [Act(*act) for act in now.state.last_acts])
+
+
+def remember(now: Situation, move: Move) -> None:
+    """Note a move in the dialogue's state."""
+    state = now.state
+    acts = [(act.act, act.slot, act.value) for act in move.acts]
+    state.repeats = state.repeats + 1 if acts == state.last_acts else 0
+    state.last_acts = acts
+    if move.kind != "say_again":
+        state.last_action = move.kind
+        state.proposal = move.nearest.changes if move.nearest else {}
+    if move.listed is not None:
+        state.listed = [venue.id for venue in move.listed]
+    if move.venue is not None:
+        if move.venue.id != state.venue:
+            earlier = [other for other in state.offered if other != move.venue.id]
+            state.offered = [*earlier, move.venue.id][-MAX_REMEMBERED_VENUES:]
+            state.venue, state.answered = move.venue.id, []
+        facts = move.venue.facts
+        state.answered += [s for s, _ in move.answers if s in facts and s not in state.answered]
+        state.pending = []
+    elif move.kind == "no_match":
+        state.pending = []
+    if move.venue is None and now.venue is not None and move.kind != "no_match":
+        fits = now.matches & now.town.set_of_ids([now.venue.id])
+        move.venue = now.venue if fits else None

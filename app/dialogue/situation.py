@@ -1,0 +1,65 @@
+"""Where a dialogue stands once a turn has been heard: what a policy's summary is drawn from."""
+
+from collections.abc import Sequence
+
+from app.dialogue.hearing import Hearing
+from app.dialogue.prompt import Prompt
+from app.dialogue.state import DialogueState
+from app.dialogue.tracker import TrackerWeights, track
+from cicerone.acts import ScoredActs
+from tourist_db.town import Town, VenueSet
+
+RESTART = 0.85
+"""Starting over forgets everything, so it has to be heard this surely."""
+
+
+class Situation:
+    """Making one takes the turn into `state`. `n_best` is None where the visitor said nothing."""
+
+    __slots__ = (
+        "goal", "hearing", "hypotheses", "matches", "opening", "restarted", "state", "town",
+        "venue",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        state: DialogueState,
+        town: Town,
+        n_best: Sequence[ScoredActs] | None,
+        weights: TrackerWeights,
+    ) -> None:
+        self.state, self.town = state, town
+        self.opening = n_best is None and state.turn == 0
+        self.venue = town.venue(state.venue)
+        """The venue under discussion."""
+        self.hearing = Hearing(n_best or (), Prompt(state.last_acts), town, self.venue is not None)
+        self.restarted = self.hearing.chance.get("restart", 0.0) >= RESTART
+        if self.restarted:
+            self._forget()
+        self.hypotheses = track(state, self.hearing, town, weights)
+        _, top, self.matches = self.hypotheses[0]
+        self.goal = {slot: want for slot, want in zip(state.slots, top, strict=True) if want}
+        """The top goal's stated wants."""
+        lost = self.hearing.unheard > 0.5 and not self.opening
+        state.misheard = state.misheard + 1 if lost else 0
+        state.turn += 1
+
+    def _forget(self) -> None:
+        state = self.state
+        fresh = DialogueState(state.town, state.policy, state.turn)
+        for field in state.__struct_fields__:
+            setattr(state, field, getattr(fresh, field))
+        self.venue = None
+
+    def marginals(self) -> dict[str, dict[str, float]]:
+        """Per slot, the probability of each stated want."""
+        marginals: dict[str, dict[str, float]] = {}
+        for column, slot in enumerate(self.state.slots):
+            chances = marginals[slot] = {}
+            for probability, goal, _ in self.hypotheses:
+                if want := goal[column]:
+                    chances[want] = chances.get(want, 0.0) + probability
+        return marginals
+
+    def chance_of_fit(self, venue: VenueSet) -> float:
+        return sum([probability for probability, _, venues in self.hypotheses if venues & venue])

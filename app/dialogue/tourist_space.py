@@ -1,0 +1,248 @@
+"""The tourist task in summary: a situation's features, the actions that make sense in it, and the
+move that each stands for.
+
+The mask rules out only what cannot be done, or what would ignore a visitor who was heard clearly.
+Wherever there is doubt, the policy decides.
+"""
+
+import math
+
+from app.dialogue import moves
+from app.dialogue.hearing import Question
+from app.dialogue.moves import Move
+from app.dialogue.situation import Situation
+from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
+from policy_store.spaces import TOURIST
+from tourist_db import wants
+from tourist_db.town import VenueSet
+from tourist_db.venue import Venue
+
+(
+    ASK, CONFIRM, CONFIRM_AND_ASK, SELECT, OFFER, ANSWER, OFFER_ANOTHER, NO_MATCH, ASK_MORE,
+    ASK_REPEAT, CLOSE, ATTEND,
+) = (1 << action for action in range(len(TOURIST.actions)))  # fmt: skip
+
+POSSIBLE = 0.08
+LIKELY = 0.5
+SURE = 0.9
+CERTAIN = 0.99
+MAX_QUESTIONS = 8
+CONTACT_DETAILS = ("address", "phone", "postcode")
+ERRAND_QUESTIONS = (OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT)
+LAST_ACTION_GROUPS = (
+    ("ask", "confirm_and_ask"),
+    ("confirm", "confirm_and_ask", "select"),
+    ("offer", "offer_another"),
+    ("answer",),
+    ("no_match", "no_other"),
+    ("ask_more", "ask_repeat"),
+)
+LAST_ACTION_FEATURES = {
+    kind: [float(kind in group) for group in LAST_ACTION_GROUPS]
+    for kinds in LAST_ACTION_GROUPS
+    for kind in kinds
+}
+NO_LAST_ACTION = [0.0] * len(LAST_ACTION_GROUPS)
+
+
+class TouristSummary:
+    def __init__(self, now: Situation) -> None:
+        self.now = now
+        state, town, hearing = now.state, now.town, now.hearing
+        chance = hearing.chance.get
+        self.current = town.set_of_ids([now.venue.id]) if now.venue else 0
+        self.fits = bool(self.current & now.matches)
+        self.unseen = now.matches & ~town.set_of_ids(state.offered)
+        self.open_questions = town.open_questions(now.matches, now.goal)
+        self._find_doubt()
+        self._find_questions()
+        self.candidates = self._find_candidates()
+        self.chore = self._find_chore()
+        self.mask = ATTEND if self.chore else self._allowed()
+        self.features = [
+            now.hypotheses[0][0],
+            now.hypotheses[1][0] if len(now.hypotheses) > 1 else 0.0,
+            self.doubted_chance,
+            self.rival_chance,
+            min(len(now.goal) - ("type" in now.goal), 4) / 4,
+            min(len(self.open_questions), 3) / 3,
+            float(self.open_questions == ["type"]),
+            float(not now.matches),
+            min(math.log1p(now.matches.bit_count()) / 5, 1.0),
+            now.chance_of_fit(self.candidates & -self.candidates),
+            float(bool(self.current)),
+            now.chance_of_fit(self.current) if self.current else 0.0,
+            float(self.fits),
+            min(len(state.answered), 2) / 2,
+            float(bool(self.unseen)),
+            hearing.confidence,
+            hearing.unheard,
+            chance("inform", 0.0),
+            1.0 if state.pending else chance("request", 0.0),
+            chance("reqalts", 0.0),
+            max(chance("negate", 0.0), chance("deny", 0.0)),
+            max(chance("affirm", 0.0), chance("ack", 0.0), chance("thankyou", 0.0)),
+            chance("bye", 0.0),
+            *LAST_ACTION_FEATURES.get(state.last_action, NO_LAST_ACTION),
+            min(state.repeats, 3) / 3,
+            min(state.friction, 4) / 4,
+            min(state.turn, 20) / 20,
+        ]
+
+    def _find_doubt(self) -> None:
+        """The slot whose likeliest value is nearest to an even bet."""
+        self.doubted_slot = self.doubted = self.rival = ""
+        self.doubted_chance, self.rival_chance = 1.0, 0.0
+        if len(self.now.hypotheses) == 1:
+            return
+        for slot, chances in self.now.marginals().items():
+            if not chances:
+                continue
+            want = max(chances, key=chances.__getitem__)
+            chance = chances.pop(want)
+            if abs(chance - 0.5) < abs(self.doubted_chance - 0.5) and self._sayable(slot, want):
+                self.doubted_slot, self.doubted, self.doubted_chance = slot, want, chance
+                rival = max(chances, key=chances.__getitem__, default="")
+                self.rival = rival if rival and self._sayable(slot, rival) else ""
+                self.rival_chance = chances.get(self.rival, 0.0)
+
+    def _sayable(self, slot: str, want: str) -> bool:
+        """One act can carry it, and it makes a difference."""
+        only_type = slot == "type" and self.now.town.having(slot, want) == self.now.town.everything
+        return wants.values_of(want) == [want] and not only_type
+
+    def _find_questions(self) -> None:
+        """Answering one question too many costs little, so every possible one is answered."""
+        state, heard = self.now.state, self.now.hearing.questions
+        self.questions: list[Question] = list(state.pending)
+        self.sure_question = False
+        floor = max(POSSIBLE, max(heard.values(), default=0.0) - 0.8)
+        for question, chance in heard.items():
+            if chance >= floor and question[0] not in ERRAND_QUESTIONS:
+                self.sure_question |= chance >= SURE
+                if question not in self.questions and len(self.questions) < MAX_QUESTIONS:
+                    self.questions.append(question)
+                    if chance >= LIKELY and not self.fits:
+                        state.pending.append(question)
+
+    def _find_candidates(self) -> VenueSet:
+        """The venues that fit the likeliest goal that can be met, and most goals besides."""
+        now = self.now
+        if self.fits:
+            return self.current
+        found = now.matches
+        for probability, goal, venues in now.hypotheses:
+            if found:
+                found = found & venues or found
+            elif probability >= POSSIBLE and sum(map(bool, goal)) >= len(now.goal):
+                found = venues
+        if "name" in now.goal:
+            # Of namesakes, the visitor means the one that was mentioned.
+            return found & now.town.set_of_ids([*now.state.offered, *now.state.listed]) or found
+        return found
+
+    def _find_chore(self) -> Move | None:
+        """The one right reply to a turn that is about the conversation, not about the search."""
+        now, hearing = self.now, self.now.hearing
+        chance = hearing.chance.get
+        if now.opening or (not now.goal and hearing.chance.keys() == {"hello"}):
+            return Move("greet", [Act("welcomemsg")])
+        if now.restarted and not now.goal:
+            return Move("restart", [Act("welcomemsg")])
+        for (slot, about), heard in hearing.questions.items():
+            if heard >= LIKELY and slot == OUT_OF_SCOPE:
+                offers = now.matches and (self.fits or not self.open_questions)
+                return moves.decline(now, about, self._best(self.candidates) if offers else None)
+            if heard >= LIKELY and now.matches and slot in (MATCH_LIST, MATCH_COUNT):
+                lists = hearing.questions.get((MATCH_LIST, None), 0.0) >= LIKELY
+                return moves.read_list(now) if lists else moves.count(now)
+        if chance("help", 0.0) >= LIKELY and chance("inform", 0.0) < LIKELY:
+            return Move("help", [Act("welcomemsg")])
+        if chance("repeat", 0.0) >= LIKELY and now.state.last_acts:
+            return moves.say_again(now)
+        return None
+
+    def _allowed(self) -> int:
+        now, hearing = self.now, self.now.hearing
+        chance = hearing.chance.get
+        alternative, informs = chance("reqalts", 0.0), chance("inform", 0.0)
+        checks = 0
+        if POSSIBLE <= self.doubted_chance < SURE:
+            checks = CONFIRM | (SELECT if self.rival_chance >= POSSIBLE else 0)
+            if self.doubted_slot in now.goal and self.open_questions:
+                checks |= CONFIRM_AND_ASK
+        asks = ASK if self.open_questions else 0
+        offers = OFFER if self.candidates and (now.goal or not asks) else 0
+        search = checks | asks | offers | (NO_MATCH if not now.matches else 0)
+        others = 0
+        if self.fits and alternative >= POSSIBLE:
+            several = "name" not in now.goal and now.matches != self.current
+            others = (OFFER_ANOTHER if several else 0) | (0 if self.unseen else NO_MATCH)
+            others = others or OFFER_ANOTHER
+        more = chance("reqmore", 0.0)
+        answers = ANSWER if self.current and (self.questions or more >= POSSIBLE) else 0
+
+        if self.fits and alternative >= SURE:
+            exhausted = others & NO_MATCH and now.state.last_action != "no_other"
+            return NO_MATCH if exhausted else others
+        if self.sure_question or more >= SURE or (alternative >= SURE and offers):
+            return ANSWER if self.fits else search & ~(ASK | CONFIRM_AND_ASK) or search
+        bye = chance("bye", 0.0)
+        if bye >= CERTAIN or (bye >= SURE and now.state.answered):
+            return CLOSE
+        if hearing.unheard >= SURE:
+            return ASK_REPEAT | (0 if self.fits else checks | asks)
+        if max(informs, chance("deny", 0.0)) >= SURE or (
+            now.goal and hearing.confidence >= SURE and not self.fits
+        ):
+            return search
+        closes = CLOSE if bye >= POSSIBLE else 0
+        if hearing.confidence >= SURE:
+            return (ASK_MORE | checks if self.fits else search) | closes
+        return search | others | answers | closes | ASK_REPEAT | (ASK_MORE if self.current else 0)
+
+    def _best(self, venues: VenueSet) -> Venue:
+        return self.now.town.best(venues, self.now.goal)[0]
+
+    def move(self, action: int) -> Move:
+        now = self.now
+        if self.chore:
+            return self.chore
+        match TOURIST.actions[action]:
+            case "ask":
+                return moves.ask(self.open_questions[0])
+            case "confirm":
+                return moves.confirm(self.doubted_slot, self.doubted)
+            case "confirm_and_ask":
+                return moves.confirm_and_ask(
+                    self.doubted_slot, self.doubted, self.open_questions[0]
+                )
+            case "select":
+                return moves.select(self.doubted_slot, self.doubted, self.rival)
+            case "offer":
+                return moves.offer(now, self._best(self.candidates), self.questions, "offer")
+            case "offer_another":
+                return moves.offer(now, self._another(), self.questions, "offer_another")
+            case "answer" if now.venue:
+                details = [(slot, None) for slot in CONTACT_DETAILS if slot in now.venue.facts]
+                return moves.answer(now, now.venue, self.questions or details)
+            case "no_match":
+                return (
+                    moves.no_other(now, now.venue)
+                    if now.venue and self.fits
+                    else moves.no_match(now)
+                )
+            case "ask_more":
+                return Move("ask_more", [Act("reqmore")])
+            case "close":
+                return Move("close", [Act("bye")])
+            case _:
+                return Move("ask_repeat", [Act("repeat")])
+
+    def _another(self) -> Venue:
+        """A match not yet offered or, failing that, the one offered longest ago."""
+        now = self.now
+        if self.unseen:
+            return self._best(self.unseen)
+        earlier = (now.town.set_of_ids([venue]) & now.matches for venue in now.state.offered)
+        return self._best(next(filter(None, earlier), self.current))

@@ -1,0 +1,1 @@
+"""The database engine, migrations, and the state and log of dialogues."""

@@ -1,0 +1,1 @@
+"""Simulated visitors, learners and the worker that runs training jobs over HTTP."""
