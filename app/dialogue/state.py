@@ -4,7 +4,7 @@ Every list and dict is bounded. Slots and values are strings and venues are ids,
 good when its town changes. It is stored as a JSON array: add fields at the end, with a default.
 """
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 Goal = tuple[str, ...]
 """One want (see `tourist_db.wants`) for each of `DialogueState.slots`."""
@@ -20,10 +20,10 @@ class DialogueState(Struct, array_like=True, gc=False):
 
     slots: list[str] = []
     """The slots that the goals speak of."""
-    goals: list[Goal] = [()]
+    goals: list[Goal] = field(default_factory=lambda: [()])
     """The partitions of the goal space, likeliest first. One covers all values of a slot that it
     leaves unstated."""
-    evidence: list[float] = [1.0]
+    evidence: list[float] = field(default_factory=lambda: [1.0])
     """Each goal's probability before the venue prior, which is applied afresh at every turn."""
     grounded: dict[str, tuple[str, float]] = {}
     """Per slot, a want that the visitor confirmed or let pass, and how surely."""
