@@ -1,9 +1,303 @@
-"""Moves to words."""
+"""Moves to words. The same dialogue always gets the same words."""
 
+from collections.abc import Sequence
+
+from app.dialogue import moves
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
+from app.language import facts, suggestions
+from app.language.glossary import glossary
+from app.language.wording import (
+    KIND_SLOTS,
+    amenity,
+    goal_phrase,
+    join,
+    label,
+    noun_phrase,
+    plural,
+    quality,
+    title,
+    with_article,
+    word,
+)
+from cicerone.acts import DONTCARE, MATCH_LIST, OUT_OF_SCOPE, Act, canonical
+from tourist_db import wants
+from tourist_db.ontology import ALWAYS_SEARCHABLE
+
+QUESTIONS = {
+    "type": ("What kind of place are you looking for?", "What sort of place shall I look for?"),
+    "category": ("What would you like to see?", "What sort of place interests you?"),
+    "area": ("Which part of town would you like?", "Where in town should it be?"),
+    "food": ("What kind of food would you like?", "What do you feel like eating?"),
+    "drinks": ("What would you like to drink?", "Which drinks should it serve?"),
+    "pricerange": ("What price range do you have in mind?", "How much would you like to spend?"),
+    "stars": ("How many stars should it have?", "What star rating would you like?"),
+}
+REFUSALS = {
+    "booking": "I can't make bookings",
+    "taxi": "I can't order taxis",
+    "weather": "I don't have the weather forecast",
+    "transport": "I don't have timetables or tickets for public transport",
+    "delivery": "I can't take orders",
+    "emergency": "I can't call for help: in an emergency, ring the emergency services",
+}
+AGAIN = ("", "As I said: ", "Once more: ", "Just to repeat: ")
 
 
 def phrase(now: Situation, move: Move) -> tuple[str, list[str]]:
     """The reply's text, and a few answers that the visitor might give to it."""
-    return " ".join(f"{act.act} {act.slot or ''} {act.value or ''}." for act in move.acts), []
+    return _text(now, move), suggestions.suggest(now, move)
+
+
+def _text(now: Situation, move: Move) -> str:
+    state = now.state
+    attempt = max(state.repeats, state.misheard)
+    match move.kind:
+        case "ask":
+            sorry = "Sorry, I didn't catch that. " if state.misheard else ""
+            return sorry + _ask(now, move.acts[0], attempt)
+        case "confirm":
+            return _confirm(move.acts[0], state.repeats)
+        case "confirm_and_ask":
+            return f"All right, {_wanted(move.acts[0])}. {_ask(now, move.acts[1], attempt)}"
+        case "select":
+            return _select(move.acts, state.repeats)
+        case "ask_repeat":
+            return _ask_repeat(now, max(state.repeats, state.misheard - 1))
+        case "ask_more":
+            thanked = now.hearing.chance.get("thankyou", 0.0) > 0.5
+            return ("You're welcome. " if thanked else "") + _vary(
+                state.repeats,
+                "Can I help you with anything else?",
+                "Is there anything more that you'd like to know?",
+                'You can ask me about this place or for another one, or say "goodbye".',
+            )
+        case "greet" | "help" | "restart":
+            return _introduce(now, move)
+        case "close":
+            return "Goodbye, and enjoy your visit!"
+        case "say_again":
+            opening = _vary(state.repeats - 1, "Of course.", "Here it is again.", "Once more.")
+            return f"{opening} {_say_again(now, move)}"
+    return _vary(state.repeats and (state.repeats - 1) % 3 + 1, *AGAIN) + _report(now, move)
+
+
+def _report(now: Situation, move: Move) -> str:
+    match move.kind:
+        case "offer" | "offer_another":
+            return _offer(now, move)
+        case "answer" if move.venue:
+            return facts.answers(move.venue, move.answers, named=False) or _offer(now, move)
+        case "no_match":
+            return _no_match(now, move)
+        case "no_other" if move.venue:
+            name, sought = title(move.venue.name), goal_phrase(now.goal, now.town)
+            if now.matches.bit_count() > 1:
+                return (
+                    f"I know of no other {sought}. Would {name} do, or shall we change something?"
+                )
+            return f"I'm afraid {name} is the only {sought} that I know of."
+        case "decline":
+            return _decline(now, move)
+        case "list":
+            return _list(now, move.acts)
+    return f"{_there_are(now)}."
+
+
+def _vary(attempt: int, *ways: str) -> str:
+    return ways[attempt % len(ways)]
+
+
+def _introduce(now: Situation, move: Move) -> str:
+    kinds = [plural(word("type", kind)) for kind in list(now.town.ontology.types)[:5]]
+    offer = join([*kinds[:4], "more"] if kinds[4:] else kinds) or "places"
+    example = suggestions.example(now)
+    if move.kind == "help":
+        return (
+            f'I can find {offer} for you. Say what you would like, such as "{example}". Then ask '
+            'for its address or phone number, or for another one. Say "start over" to begin again.'
+        )
+    if move.kind == "restart":
+        return "All right, let's start again. " + _vary(
+            now.state.repeats, "What are you looking for?", f'You could ask for "{example}".'
+        )
+    return _vary(
+        now.state.repeats,
+        f"Hello! I can help you find {offer}. What are you looking for?",
+        f'Hello! Tell me what you would like, such as "{example}".',
+        f'What can I find for you? You could ask for "{example}".',
+    )
+
+
+def _ask(now: Situation, request: Act, attempt: int) -> str:
+    slot = request.slot or ""
+    if now.town.ontology.is_yes_no(slot):
+        thing = amenity(slot)
+        return _vary(
+            attempt,
+            f"Do you need {thing}?",
+            f'Should it have {thing}? You can say "yes" or "I don\'t mind".',
+            f'If it must have {thing}, say "yes". If not, say "I don\'t mind".',
+        )
+    first, second = QUESTIONS.get(slot) or (
+        f"Which {label(slot)} would you like?",
+        f"Do you have {with_article(label(slot))} in mind?",
+    )
+    if not attempt:
+        return first
+    values = [word(slot, value) for value in suggestions.choices(now, slot)]
+    examples = join([with_article(v) for v in values] if slot in KIND_SLOTS else values, "or")
+    return _vary(
+        attempt - 1,
+        f"{second} For example, {examples}.",
+        f'You can answer with just {examples}, or say "I don\'t mind".',
+        f"{first} I could look for {examples}.",
+    )
+
+
+def _wanted(act: Act) -> str:
+    slot, want = act.slot or "", act.value or ""
+    if want == DONTCARE:
+        either = glossary().is_amenity(slot)
+        return f"somewhere with or without {amenity(slot)}" if either else f"any {label(slot)}"
+    if slot == "name":
+        return title(want)
+    if slot in (*KIND_SLOTS, "stars"):
+        return with_article(noun_phrase({slot: [want]}, "or"))
+    words = quality(slot, [want])
+    return words.removeprefix("serving ") if slot == "food" else f"somewhere {words}"
+
+
+def _confirm(act: Act, attempt: int) -> str:
+    if act.value == DONTCARE and not attempt:
+        return f"So you don't mind about the {label(act.slot or '')}, is that right?"
+    wanted = _wanted(act)
+    return _vary(
+        attempt,
+        f"You'd like {wanted}, is that right?",
+        f'Shall I look for {wanted}? Please say "yes" or "no".',
+        f'I heard {wanted}. Say "yes" if that is right, or tell me what you would like instead.',
+    )
+
+
+def _select(acts: Sequence[Act], attempt: int) -> str:
+    first, second = (_wanted(act) for act in acts)
+    return _vary(
+        attempt,
+        f"Would you like {first} or {second}?",
+        f"Sorry, which was it: {first}, or {second}?",
+        f'Please choose one: say "{first}" or "{second}".',
+    )
+
+
+def _ask_repeat(now: Situation, attempt: int) -> str:
+    if not attempt:
+        return "Sorry, I didn't catch that. Could you say it again?"
+    example = "what's the address?" if now.venue and attempt % 2 else suggestions.example(now)
+    return _vary(
+        attempt - 1,
+        f"I'm sorry, I still don't follow. You could say, for example, \"{example}\"",
+        f'Let\'s try a few simple words, such as "{example}"',
+        f'I\'m having trouble understanding. Say "help", or try something like "{example}"',
+    ) + ("" if example.endswith("?") else ".")
+
+
+def _offer(now: Situation, move: Move) -> str:
+    """Say why the venue fits: its values for what was asked for, and what else marks it out."""
+    venue = move.venue
+    if venue is None:
+        return ""
+    marks = {}
+    for slot in venue.facts:
+        want = now.goal.get(slot, wants.UNSTATED)
+        answered = (slot, None) in move.answers and slot not in KIND_SLOTS
+        usual = slot in ALWAYS_SEARCHABLE or (slot in KIND_SLOTS and now.town.can_search(slot))
+        if slot != "name" and not answered and (usual or wants.constrains(want)):
+            values = venue.values(slot)
+            marks[slot] = ([v for v in values if wants.accepts(want, [canonical(v)])] or values)[:3]
+    name, what = title(venue.name), with_article(noun_phrase(marks, "and"))
+    if move.kind != "offer_another":
+        text = f"{name} is {what}."
+    elif move.seen_before:
+        text = f"That was all of them, so we're back at {name}, {what}."
+    else:
+        text = _vary(
+            len(now.state.offered), f"There is also {name}, {what}.", f"Or try {name}, {what}."
+        )
+    return f"{text} {facts.answers(venue, move.answers, named=True)}".rstrip()
+
+
+def _no_match(now: Situation, move: Move) -> str:
+    town, nearest = now.town, move.nearest
+    text = f"I'm sorry, there is no {goal_phrase(now.goal, town)} that I know of."
+    if move.undecided:
+        some = "one place" if move.undecided == 1 else f"{move.undecided:,} places"
+        text += f" For {some} I don't have the details to tell."
+    if nearest is None:
+        kinds = [plural(word("type", kind)) for kind in suggestions.choices(now, "type")]
+        return f"{text} I do know of {join(kinds)}." if kinds else text
+    instead = now.goal | nearest.changes
+    if nearest.count == 1:
+        found = with_article(goal_phrase(instead, town))
+        return f"{text} There is {found}, though. Would that do?"
+    found = goal_phrase(instead, town, many=True)
+    return f"{text} There are {nearest.count:,} {found}, though. Would one of those do?"
+
+
+def _decline(now: Situation, move: Move) -> str:
+    refusal = REFUSALS.get(move.acts[0].value or "", "I can't help with that")
+    venue = move.venue
+    if venue and (phones := move.answers.get(("phone", None))):
+        return (
+            f"I'm sorry, {refusal}, but you can ring {title(venue.name)} on {join(phones, 'or')}."
+        )
+    if venue and move.answers:
+        return f"I'm sorry, {refusal}, and I have no phone number for {title(venue.name)}."
+    if now.goal and now.matches and not venue:
+        sought = with_article(goal_phrase(now.goal, now.town))
+        return f"I'm sorry, {refusal}. I can find you {sought}, though. Shall I?"
+    return f"I'm sorry, {refusal}. I can find places in town and tell you about them."
+
+
+def _there_are(now: Situation) -> str:
+    count = now.matches.bit_count()
+    if count == 1:
+        return f"There is one {goal_phrase(now.goal, now.town)}"
+    return f"There are {count:,} {goal_phrase(now.goal, now.town, many=True)}"
+
+
+def _list(now: Situation, acts: Sequence[Act]) -> str:
+    names = [title(act.value or "") for act in acts if act.slot == MATCH_LIST]
+    whole = len(names) == now.matches.bit_count()
+    question = "Which would you like to hear about?" if names[1:] else "Shall I tell you about it?"
+    return f"{_there_are(now)}{':' if whole else ', among them'} {join(names)}. {question}"
+
+
+def _say_again(now: Situation, move: Move) -> str:
+    """Only the last acts are remembered, so the move is put together again from them."""
+    acts, venue = move.acts, now.venue
+    before = now.state.last_action
+    if before in ("answer", "offer", "offer_another") and venue:
+        slots = [act.slot for act in acts if act.act == "inform" and act.slot]
+        if before != "answer":
+            slots = [s for s in slots if s not in ALWAYS_SEARCHABLE and s not in now.goal]
+        again = moves.answer(now, venue, [(slot, None) for slot in slots])
+        return _report(now, again) if before == "answer" else _offer(now, again)
+    match before:
+        case "ask" | "confirm_and_ask":
+            return _ask(now, acts[-1], 0)
+        case "confirm":
+            return _confirm(acts[0], 0)
+        case "select":
+            return _select(acts, 0)
+        case "list":
+            return _list(now, acts)
+        case "count":
+            return f"{_there_are(now)}."
+        case "no_match":
+            return _no_match(now, moves.no_match(now))
+        case "no_other":
+            return _report(now, Move("no_other", acts, venue))
+        case "decline" if acts[0].slot == OUT_OF_SCOPE:
+            return _decline(now, moves.decline(now, acts[0].value, venue))
+    return "What can I find for you?"

@@ -2,18 +2,23 @@
 
 from app.dialogue.state import DialogueState
 from app.dialogue.tracker import TrackerWeights
-from cicerone.acts import Act, ScoredActs, canonical
+from app.language.spotting import NEGATORS, Spotter
+from cicerone.acts import Act, ScoredActs
 from cicerone.wire.turns import Utterance
 from tourist_db.town import Town
 
 WEIGHTS = TrackerWeights()
+CUES = {
+    "affirm": {"yes", "yeah"}, "negate": {"no"}, "bye": {"bye", "goodbye"}, "help": {"help"},
+    "thankyou": {"thanks", "thank"}, "reqalts": {"else", "another"}, "hello": {"hello", "hi"},
+}  # fmt: skip
 
 
 class Listener:
     """Understands what visitors say in one revision of one town."""
 
     def __init__(self, town: Town) -> None:
-        self.town = town
+        self.spotter = Spotter(town)
 
     def understand(
         self, said: Utterance, state: DialogueState, system_text: str = ""
@@ -25,11 +30,14 @@ class Listener:
         return [ScoredActs(self._spot(text), score) for text, score in entries], WEIGHTS
 
     def _spot(self, text: str) -> list[Act]:
-        words = f" {canonical(text).strip('?.!')} "
-        ontology = self.town.ontology
-        return [
-            Act("inform", slot, value)
-            for slot, values in ontology.values.items()
-            for value in values
-            if f" {value} " in words
-        ] + [Act("request", slot) for slot in ontology.requestable if f" {slot} " in words]
+        words, mentions = self.spotter.spot(text)
+        acts = [Act(act) for act, cues in CUES.items() if not cues.isdisjoint(words)]
+        stated = {mention.slot for mention in mentions if mention.values}
+        for mention in mentions:
+            act = "inform" if NEGATORS.isdisjoint(words[: mention.start][-1:]) else "deny"
+            acts += [Act(act, mention.slot, value) for value in mention.values]
+            if mention.slot not in stated:
+                acts.append(Act("request", mention.slot))
+        if not mentions and not {"mind", "care", "any"}.isdisjoint(words):
+            acts.append(Act("inform", "this", "dontcare"))
+        return acts

@@ -1,0 +1,76 @@
+"""Sentences that give a venue's facts. A fact that the town lacks is said to be unknown."""
+
+from collections.abc import Mapping, Sequence
+
+from app.dialogue.hearing import Question
+from app.language.glossary import glossary
+from app.language.wording import (
+    KIND_SLOTS,
+    amenity,
+    join,
+    label,
+    quality,
+    sentence,
+    title,
+    with_article,
+    word,
+)
+from cicerone.acts import canonical
+from tourist_db.venue import Venue
+
+
+def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) -> str:
+    """`named`: the reply has named the venue already, so that "it" will do."""
+    sentences, unknown = [], []
+    name = title(venue.name)
+    for (slot, about), values in given.items():
+        if not values:
+            unknown.append(_unknown(slot, about))
+        elif slot != "name" or not (named or len(given) > 1):
+            fact = _fact(None if named else name, slot, values)
+            sentences.append(sentence(f"{_verdict(about, values)}{fact}").removesuffix(".") + ".")
+            named = True
+    if unknown:
+        subject = "it" if named else name
+        sentences.append(f"I'm afraid I don't know {join(unknown, 'or')}.".replace("\0", subject))
+    return " ".join(sentences)
+
+
+def _verdict(about: str | None, values: Sequence[str]) -> str:
+    if about is None:
+        return ""
+    return "yes, " if about in map(canonical, values) else "no, "
+
+
+def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
+    it = name or "it"
+    told = join(values)
+    if slot in KIND_SLOTS:
+        return f"{it} is {with_article(join([word(slot, value) for value in values]))}"
+    match slot:
+        case "name":
+            return f"it is called {title(told)}"
+        case "address":
+            return f"{it} is at {title(told)}"
+        case "area":
+            return f"{it} is {quality(slot, values, 'and')}"
+        case "pricerange" if canonical(told) == "free":
+            return f"{it} is free"
+        case "pricerange":
+            return f"{it} is in the {told} price range"
+        case "food" | "drinks":
+            return f"{it} serves {quality(slot, values, 'and').removeprefix('serving ')}"
+        case "stars":
+            return f"{it} has {told} star{'' if told == '1' else 's'}"
+    if canonical(told) in ("yes", "no"):
+        return f"{it} {'has' if canonical(told) == 'yes' else 'does not have'} {amenity(slot)}"
+    thing = label(slot)
+    verb = "are" if thing.endswith("s") and not thing.endswith(("ss", "us")) else "is"
+    return f"the {thing}{f' of {name}' if name else ''} {verb} {told}"
+
+
+def _unknown(slot: str, about: str | None) -> str:
+    """A null character stands for the venue."""
+    if about in ("yes", "no") or glossary().is_amenity(slot):
+        return f"whether \0 has {amenity(slot)}"
+    return f"the {label(slot)} for \0"
