@@ -1,0 +1,3 @@
+from cicerone.cli import main
+
+main()

@@ -1,0 +1,195 @@
+"""`train`, `evaluate` and `jobs`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cicerone.cli.common import Town, connect, print_table
+from cicerone.errors import Invalid
+
+if TYPE_CHECKING:
+    from cicerone.wire.jobs import Job
+    from cicerone.wire.policies import Metrics
+
+commands = typer.Typer()
+
+Dialogues = Annotated[int | None, typer.Option(help="How many to hold.")]
+ErrorRate = Annotated[
+    float | None, typer.Option(help="The chance that the top hypothesis is wrong, such as 0.15.")
+]
+Visitors = Annotated[
+    str | None,
+    typer.Option(
+        help="standard, pydial, dstc2, terse, talkative, hurried, population, or a .json file."
+    ),
+]
+Form = Annotated[str | None, typer.Option(help="What visitors send: slu, top, text or asr.")]
+AsJSON = Annotated[bool, typer.Option("--json", help="Print the finished job as JSON.")]
+Wait = Annotated[bool, typer.Option(help="Without waiting, print just the job's id.")]
+
+
+@commands.command()
+def train(
+    town: Town = None,
+    algorithm: Annotated[
+        str, typer.Option(help="neural-fq, lsfq, lspi, sparse-lsfq, sparse-lspi or grid-mc.")
+    ] = "neural-fq",
+    dialogues: Dialogues = None,
+    error_rate: ErrorRate = None,
+    seed: int = 0,
+    visitors: Visitors = None,
+    form: Form = None,
+    name: Annotated[str | None, typer.Option(help="The name to store the policy under.")] = None,
+    promote: Annotated[bool, typer.Option(help="Serve it if it beats the serving policy.")] = False,
+    from_log: Annotated[bool, typer.Option(help="Learn from real visitors' dialogues.")] = False,
+    other_town: Annotated[list[str] | None, typer.Option(help="Train there too.")] = None,
+    space: Annotated[str, typer.Option(help="tourist or form.")] = "tourist",
+    setting: Annotated[
+        list[str] | None, typer.Option("--set", help="A learner's setting, as NAME=JSON.")
+    ] = None,
+    evaluation_dialogues: Dialogues = None,
+    wait: Wait = True,
+    as_json: AsJSON = False,
+) -> None:
+    """Train a policy against simulated visitors, and store it."""
+    request = {
+        "kind": "train",
+        "town": town,
+        "algorithm": algorithm,
+        "dialogues": dialogues,
+        "error_rate": error_rate,
+        "seed": seed,
+        "visitors": _visitors(visitors),
+        "form": form,
+        "name": name,
+        "promote": promote,
+        "source": "log" if from_log else None,
+        "other_towns": other_town,
+        "space": space,
+        "settings": dict(map(_setting, setting or ())),
+        "evaluation_dialogues": evaluation_dialogues,
+    }
+    _run(request, wait, as_json)
+
+
+@commands.command()
+def evaluate(
+    policy: Annotated[str | None, typer.Option(help="The serving one if left out.")] = None,
+    town: Town = None,
+    dialogues: Dialogues = None,
+    error_rate: ErrorRate = None,
+    seed: int = 0,
+    visitors: Visitors = None,
+    form: Form = None,
+    against: Annotated[str | None, typer.Option(help="A policy to compare it with.")] = None,
+    wait: Wait = True,
+    as_json: AsJSON = False,
+) -> None:
+    """Measure a policy's success, reward and turns on simulated visitors."""
+    request = {
+        "kind": "evaluate",
+        "policy": policy,
+        "town": town,
+        "dialogues": dialogues,
+        "error_rate": error_rate,
+        "seed": seed,
+        "visitors": _visitors(visitors),
+        "form": form,
+        "against": against,
+    }
+    _run(request, wait, as_json)
+
+
+@commands.command()
+def jobs(
+    cancel: Annotated[str | None, typer.Option(help="Cancel the job of this id.")] = None,
+) -> None:
+    """List the latest jobs, or cancel one."""
+    queue = connect().jobs
+    print_table(
+        ("id", "kind", "town", "status", "policy"),
+        [
+            (job.id, job.request.kind, job.request.town, job.status, job.policy or "")
+            for job in ([queue.cancel(cancel)] if cancel else queue.all())
+        ],
+    )
+
+
+def _visitors(choice: str | None) -> Any:
+    if choice is None or not choice.endswith(".json"):
+        return choice
+    try:
+        return json.loads(Path(choice).read_bytes())
+    except ValueError as error:
+        raise Invalid(f"{choice} is not JSON: {error}.") from error
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, _, value = text.partition("=")
+    try:
+        return name, json.loads(value)
+    except ValueError:
+        return name, value
+
+
+def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from cicerone.wire.jobs import Job
+
+    client = connect()
+    body = json.dumps({name: value for name, value in request.items() if value is not None})
+    job = client.connection.call(Job, "POST", "/v1/jobs", body.encode())
+    if not wait:
+        print(job.id)
+        return
+    client.connection.retry_for = 60  # the job outlives a restart of the server
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Waiting for a worker", total=None)
+
+        def show(job: Job) -> None:
+            if job.status == "running":
+                curve, done, total = job.progress.curve, job.progress.dialogues, job.progress.total
+                label = f"Reward {curve[-1].reward:.1f}" if curve else "Talking"
+                bar.update(task, description=label, completed=done, total=total or None)
+
+        try:
+            job = client.jobs.wait(job.id, show)
+        except KeyboardInterrupt:
+            raise SystemExit(
+                f"The job goes on. To stop it: cicerone jobs --cancel {job.id}"
+            ) from None
+    if as_json:
+        print(job.model_dump_json(indent=2))
+    else:
+        _report(job)
+
+
+def _report(job: "Job") -> None:
+    rows = [_row(job.policy, job.metrics)] if job.metrics else []
+    if comparison := job.comparison:
+        rows.append(_row(comparison.against, comparison.metrics))
+    print_table(("policy", "dialogues", "success (95% interval)", "reward", "turns"), rows)
+    if comparison:
+        low, high = comparison.reward_gain_interval
+        print(f"Reward gain: {comparison.reward_gain:+.2f} ({low:+.2f} to {high:+.2f})")
+    if job.promoted:
+        print(f"{job.policy} now serves {job.request.town}.")
+    elif job.request.kind == "train":
+        verdict = "It was not promoted. " if job.promoted is False else ""
+        command = f"cicerone policies activate {job.policy} --town {job.request.town}"
+        print(f"{verdict}To serve it: {command}")
+
+
+def _row(policy: str | None, metrics: "Metrics") -> tuple[object, ...]:
+    return (
+        policy,
+        metrics.dialogues,
+        "{:.1%} ({:.1%} to {:.1%})".format(metrics.success, *metrics.success_interval),
+        "{:.2f} ({:.2f} to {:.2f})".format(metrics.reward, *metrics.reward_interval),
+        "{:.2f} ({:.2f} to {:.2f})".format(metrics.turns, *metrics.turns_interval),
+    )

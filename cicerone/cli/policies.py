@@ -1,0 +1,104 @@
+"""`policies ...`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cicerone.cli.common import Town, connect, print_table, town_or_default
+from cicerone.errors import Invalid
+
+if TYPE_CHECKING:
+    from cicerone.wire.policies import Serving
+
+commands = typer.Typer(help="List, activate, roll back, export and upload policies.")
+
+Policy = Annotated[str, typer.Argument(help="name@version; a bare name is its newest version.")]
+
+
+@commands.callback(invoke_without_command=True)
+def _list_by_default(context: typer.Context) -> None:
+    if context.invoked_subcommand is None:
+        list_policies()
+
+
+@commands.command("list")
+def list_policies() -> None:
+    """Every stored version, its evaluation, and the towns that it serves."""
+    client = connect()
+    serving = [client.policies.serving(town.name) for town in client.towns.all()]
+    rows = []
+    for info in client.policies.all():
+        metrics = info.provenance.metrics
+        scores = (f"{metrics.success:.1%}", f"{metrics.reward:.2f}") if metrics else ("", "")
+        towns = ", ".join(now.town for now in serving if info.policy in now.split)
+        rows.append((info.policy, info.provenance.algorithm, info.space, *scores, towns))
+    print_table(("policy", "algorithm", "space", "success", "reward", "serves"), rows)
+
+
+@commands.command()
+def show(policy: Policy) -> None:
+    """A policy's settings, seed, learning curve and evaluation, as JSON."""
+    print(connect().policies.get(policy).model_dump_json(indent=2))
+
+
+@commands.command()
+def activate(
+    policies: Annotated[
+        list[str], typer.Argument(help="A policy, or several with weights: default=9 mine@2=1.")
+    ],
+    town: Town = None,
+) -> None:
+    """Serve a policy to the town's new dialogues. Running ones finish on theirs."""
+    try:
+        split = {
+            name: float(weight or 1) for name, _, weight in (p.partition("=") for p in policies)
+        }
+    except ValueError as error:
+        raise Invalid(f"A weight must be a number, as in default=9 ({error}).") from error
+    if not all(0 < weight <= 1e9 for weight in split.values()):
+        raise Invalid("Every weight must be above 0.")
+    client = connect()
+    _announce(client.policies.activate(town_or_default(client, town), split))
+
+
+@commands.command()
+def rollback(town: Town = None) -> None:
+    """Undo the town's last activation."""
+    client = connect()
+    _announce(client.policies.roll_back(town_or_default(client, town)))
+
+
+@commands.command()
+def history(town: Town = None) -> None:
+    """Who has served the town, and since when."""
+    client = connect()
+    entries = client.policies.history(town_or_default(client, town))
+    print_table(("since", "policy"), [(f"{e.since:%F %T %Z}", _shares(e)) for e in entries])
+
+
+@commands.command()
+def export(policy: Policy, file: Path) -> None:
+    """Write a policy to a new file."""
+    content = connect().policies.export(policy)
+    with file.open("xb") as output:
+        output.write(content)
+
+
+@commands.command()
+def upload(
+    file: Path,
+    name: Annotated[str | None, typer.Option(help="[default: uploaded]")] = None,
+) -> None:
+    """Store a policy file as the next version of a name."""
+    print(connect().policies.upload(file.read_bytes(), name).policy)
+
+
+def _shares(serving: "Serving") -> str:
+    if len(serving.split) == 1:
+        return serving.policy
+    return ", ".join(f"{policy} ({share:.0%})" for policy, share in serving.split.items())
+
+
+def _announce(serving: "Serving") -> None:
+    print(f"{serving.town} is served by {_shares(serving)}.")

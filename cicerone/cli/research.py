@@ -1,0 +1,5 @@
+"""Commands for recorded dialogues."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for towns."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,78 @@
+"""The typed HTTP client."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+import httpx
+from pydantic import Field
+
+from cicerone.client.connection import Connection, adapter
+from cicerone.client.dialogues import Dialogues
+from cicerone.client.jobs import Jobs
+from cicerone.client.policies import Policies
+from cicerone.client.towns import Towns
+from cicerone.settings import Settings
+from cicerone.wire.turns import Problem, Reply, Turn
+
+_TURN, _TURNS = adapter(Turn), adapter(list[Turn])
+_REPLIES = adapter(list[Annotated[Reply | Problem, Field(union_mode="left_to_right")]])
+
+
+class Client:
+    """Talks to one server. Every failure is a `CiceroneError`.
+
+    `url` and `token` default to `CICERONE_URL` and `CICERONE_ADMIN_TOKEN`, or the token in a local
+    server's data folder; pass `token=""` to be a plain visitor. While the server is away, requests
+    that are safe to repeat are retried for `retry_for` seconds.
+    """
+
+    def __init__(
+        self,
+        url: str | None = None,
+        token: str | None = None,
+        *,
+        retry_for: float = 0,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        settings = (Settings(url=url) if url else Settings()).for_local_server()
+        token = settings.admin_token if token is None else token
+        self.connection = Connection(settings.url, token, retry_for, transport)
+        self.dialogues = Dialogues(self.connection)
+        self.jobs = Jobs(self.connection)
+        self.policies = Policies(self.connection)
+        self.towns = Towns(self.connection)
+
+    def say(
+        self, text: str | None = None, after: Reply | None = None, town: str | None = None
+    ) -> Reply:
+        """Start a dialogue, or go on `after` its last reply."""
+        if after is None:
+            return self.turn(Turn(text=text, town=town))
+        return self.turn(Turn(text=text, dialogue_id=after.dialogue_id, turn=after.turn + 1))
+
+    def turn(self, turn: Turn) -> Reply:
+        body = _TURN.dump_json(turn, exclude_defaults=True)
+        return self.connection.call(Reply, "POST", "/v1/turns", body, None, _repeatable(turn))
+
+    def turns(self, turns: Sequence[Turn]) -> list[Reply | Problem]:
+        """Many turns in one request. A turn that fails has a `Problem` in its place."""
+        body = _TURNS.dump_json(list(turns), exclude_defaults=True)
+        response = self.connection.send(
+            "POST", "/v1/turns", body, None, all(map(_repeatable, turns))
+        )
+        replies: list[Reply | Problem] = _REPLIES.validate_json(response.content)
+        return replies
+
+    def close(self) -> None:
+        self.connection.http.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _repeatable(turn: Turn) -> bool:
+    # Starting a dialogue twice only leaves an unused one behind.
+    return turn.simulated or turn.turn is not None or turn.dialogue_id is None

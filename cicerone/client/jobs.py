@@ -1,0 +1,39 @@
+"""Training and evaluation jobs."""
+
+import time
+from collections.abc import Callable
+
+from cicerone.client.connection import Connection, segment
+from cicerone.errors import CiceroneError
+from cicerone.wire.jobs import EvaluateJob, Job, TrainJob
+
+POLL_SECONDS = 0.25
+
+
+class Jobs:
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+
+    def start(self, request: TrainJob | EvaluateJob) -> Job:
+        return self._connection.call(Job, "POST", "/v1/jobs", request, repeatable=False)
+
+    def get(self, job_id: str) -> Job:
+        return self._connection.call(Job, "GET", f"/v1/jobs/{segment(job_id)}")
+
+    def all(self, limit: int = 50) -> list[Job]:
+        return self._connection.call(list[Job], "GET", "/v1/jobs", query={"limit": limit})
+
+    def cancel(self, job_id: str) -> Job:
+        return self._connection.call(Job, "POST", f"/v1/jobs/{segment(job_id)}/cancel")
+
+    def wait(self, job_id: str, watch: Callable[[Job], None] = lambda job: None) -> Job:
+        """The job once it has succeeded. Raises if it fails or is cancelled."""
+        while (job := self.get(job_id)).status in ("queued", "running"):
+            watch(job)
+            time.sleep(POLL_SECONDS)
+        if job.status != "succeeded":
+            raise CiceroneError(f"Job {job.id} {job.status}. {job.error or ''}".strip())
+        return job
+
+    def run(self, request: TrainJob | EvaluateJob) -> Job:
+        return self.wait(self.start(request).id)

@@ -1,0 +1,90 @@
+"""Dialogues as they were logged, and recorded ones to be tracked."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cicerone.acts import Act, ScoredActs
+from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Utterance, Words
+
+MAX_TURNS_PER_DIALOGUE = 1_000
+
+
+class LoggedTurn(BaseModel):
+    """What the visitor said, and the reply that they got."""
+
+    turn: int
+    said: Utterance
+    text: str
+    acts: list[Act]
+    venue: Facts | None
+    done: bool
+    suggestions: list[str] = []
+
+
+class Dialogue(BaseModel):
+    dialogue_id: str
+    town: str
+    policy: str
+    helped: bool | None
+    turns: list[LoggedTurn]
+
+
+class Feedback(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    helped: bool
+
+
+@dataclass(slots=True)
+class SystemTurn:
+    text: Words = ""
+    acts: Annotated[list[Act], Field(max_length=100)] = field(default_factory=list)
+
+
+@dataclass(slots=True, kw_only=True)
+class RecordedTurn(Utterance):
+    system: SystemTurn = field(default_factory=SystemTurn)
+    """What the system said before the visitor spoke."""
+
+
+@dataclass(slots=True)
+class Label:
+    acts: list[Act] = field(default_factory=list)
+    goal: dict[str, str] = field(default_factory=dict)
+    requested: list[str] = field(default_factory=list)
+
+
+@dataclass(slots=True, kw_only=True)
+class CorpusTurn(RecordedTurn):
+    label: Label | None = None
+    understood: list[ScoredActs] | None = None
+    """In a server's own log: what it made of the visitor's words."""
+    decision: Decision | None = None
+    """In a server's own log: how its policy then acted."""
+
+
+@dataclass(slots=True)
+class CorpusDialogue:
+    """One line of a corpus file, or of `GET /v1/log`."""
+
+    turns: list[CorpusTurn]
+    id: str = ""
+    success: bool | None = None
+    town: str | None = None
+    policy: str | None = None
+
+
+@dataclass(slots=True)
+class TrackRequest:
+    dialogues: Annotated[
+        list[Annotated[list[RecordedTurn], Field(max_length=MAX_TURNS_PER_DIALOGUE)]],
+        Field(max_length=20_000),
+    ]
+    town: Identifier | None = None
+
+
+@dataclass(slots=True)
+class Tracked:
+    dialogues: list[list[Belief]]

@@ -1,0 +1,97 @@
+"""Stored policies, and which of them serve a town."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+
+from cicerone.wire.turns import Identifier
+
+POLICY_NAME = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
+PolicyName = Annotated[str, Field(pattern=POLICY_NAME)]
+Interval = tuple[float, float]
+
+
+class Metrics(BaseModel):
+    """Means over dialogues, each with its 95% interval."""
+
+    dialogues: int
+    success: float
+    success_interval: Interval
+    reward: float
+    reward_interval: Interval
+    turns: float
+    turns_interval: Interval
+    turns_to_offer: float
+    """Turns until a venue that fits the goal of that moment is offered; all of them if none is."""
+
+
+class CurvePoint(BaseModel):
+    dialogues: int
+    """How many the learner had learned from."""
+    success: float
+    reward: float
+    turns: float
+
+
+class Provenance(BaseModel):
+    """How a policy came to be."""
+
+    algorithm: str
+    seed: int | None = None
+    learner: dict[str, JsonValue] = {}
+    simulator: dict[str, JsonValue] = {}
+    curve: list[CurvePoint] = []
+    metrics: Metrics | None = None
+
+
+class PolicyInfo(BaseModel):
+    policy: str
+    """`name@version`."""
+    name: str
+    version: int
+    kind: str
+    space: str
+    checksum: str
+    created_at: datetime
+    provenance: Provenance
+
+
+class Draft(BaseModel):
+    policy: str
+    """What a simulated turn names to use it."""
+
+
+class Activation(BaseModel):
+    """One policy, or several that share the town's new dialogues by weight."""
+
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"policy": "default"}]}
+    )
+
+    policy: Identifier | None = None
+    split: (
+        Annotated[
+            dict[Identifier, Annotated[float, Field(gt=0, le=1e9)]],
+            Field(min_length=1, max_length=10),
+        ]
+        | None
+    ) = None
+    replaces: Identifier | None = None
+    """Change nothing unless this policy alone is serving."""
+
+    @model_validator(mode="after")
+    def _one_of(self) -> Self:
+        if (self.policy is None) == (self.split is None):
+            raise ValueError("give either policy or split")
+        return self
+
+
+class Serving(BaseModel):
+    town: str
+    policy: str
+    """The one with the largest share."""
+    split: dict[str, float]
+    """Each policy's share of new dialogues."""
+    since: datetime | None
+    """Null while the town has only ever had the default."""
