@@ -1,0 +1,33 @@
+"""A policy: immutable arrays that score actions, and the record of how they were made."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cicerone.wire.policies import Provenance
+from policy_store.kinds import KINDS, Arrays, Floats
+from policy_store.spaces import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    kind: str
+    space: Space
+    arrays: Arrays
+    provenance: Provenance
+
+    def scores(self, features: Floats) -> Floats:
+        """One row of action scores for each row of features."""
+        return KINDS[self.kind].score(self.arrays, features)
+
+
+def allowed_actions(masks: NDArray[np.int64], space: Space) -> NDArray[np.bool_]:
+    """Bit masks as rows of flags."""
+    allowed: NDArray[np.bool_] = masks[:, None] & (1 << np.arange(len(space.actions))) != 0
+    return allowed
+
+
+def greedy(scores: Floats, allowed: NDArray[np.bool_]) -> NDArray[np.int64]:
+    best: NDArray[np.int64] = np.where(allowed, scores, -np.inf).argmax(axis=1)
+    return best
