@@ -32,7 +32,7 @@ class Situation:
         self.opening = n_best is None and state.turn == 0
         self.venue = town.venue(state.venue)
         """The venue under discussion."""
-        self.hearing = Hearing(n_best or (), Prompt(state.last_acts), town, self.venue is not None)
+        self.hearing = Hearing(n_best or (), Prompt(state.last_acts), town, state.venue is not None)
         self.restarted = self.hearing.chance.get("restart", 0.0) >= RESTART
         if self.restarted:
             self._forget()

@@ -1,0 +1,39 @@
+"""What routes depend on: the server's parts, and the operator's token."""
+
+import hmac
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security import HTTPBearer
+
+from app.services import Services
+from cicerone.errors import Unauthorized
+
+
+async def services_of(request: Request) -> Services:
+    services: Services = request.app.state.services
+    return services
+
+
+def is_operator(request: Request) -> bool:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    expected = request.app.state.services.token.encode()
+    return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), expected)
+
+
+def require_operator(request: Request, what: str = "This route") -> None:
+    if not is_operator(request):
+        raise Unauthorized(
+            f"{what} takes the operator's token. Send `Authorization: Bearer TOKEN`, with "
+            "CICERONE_ADMIN_TOKEN or the file admin-token in the server's data folder."
+        )
+
+
+async def _operator(
+    request: Request, _: Annotated[object, Depends(HTTPBearer(auto_error=False))]
+) -> None:
+    require_operator(request)
+
+
+Server = Annotated[Services, Depends(services_of)]
+OPERATOR = [Depends(_operator)]

@@ -1,0 +1,57 @@
+"""Logged dialogues."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+from fastapi.responses import StreamingResponse
+from pydantic import TypeAdapter
+
+from app.api.access import OPERATOR, Server
+from app.storage import log
+from app.storage.database import Database
+from cicerone.wire.dialogues import CorpusDialogue, Dialogue, Feedback
+from cicerone.wire.turns import Identifier
+
+router = APIRouter(tags=["dialogue"])
+
+PAGE = 200
+_LINE = TypeAdapter(CorpusDialogue)
+
+
+class JSONLines(StreamingResponse):
+    media_type = "application/jsonl"
+
+
+@router.get("/v1/dialogues/{dialogue_id}", response_model_exclude_defaults=True)
+def read_dialogue(dialogue_id: Identifier, server: Server) -> Dialogue:
+    """Every turn so far. The id can't be guessed, and is the key."""
+    return server.database.run(lambda connection: log.read(connection, dialogue_id))
+
+
+@router.post("/v1/dialogues/{dialogue_id}/feedback")
+def give_feedback(dialogue_id: Identifier, feedback: Feedback, server: Server) -> Feedback:
+    """Say whether the guide helped. A later answer replaces an earlier one."""
+    server.database.run(lambda db: log.note_feedback(db, dialogue_id, feedback.helped))
+    return feedback
+
+
+@router.get("/v1/log", dependencies=OPERATOR, response_class=JSONLines)
+def export_log(
+    server: Server,
+    town: Identifier | None = None,
+    rated: bool = False,
+    limit: Annotated[int, Query(ge=1)] = 10**9,
+) -> JSONLines:
+    """Visitors' dialogues as a corpus, one a line, newest first. `rated`: those with feedback."""
+    return JSONLines(_lines(server.database, town, rated, limit))
+
+
+def _lines(database: Database, town: str | None, rated: bool, limit: int) -> Iterator[bytes]:
+    before = None
+    while page := database.run(
+        partial(log.read_corpus, town=town, rated=rated, before=before, limit=min(limit, PAGE))
+    ):
+        yield b"".join(_LINE.dump_json(line, exclude_none=True) + b"\n" for line in page)
+        before, limit = page[-1].id, limit - len(page)

@@ -1,0 +1,108 @@
+"""The policy store, and who serves where."""
+
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import sqlalchemy as sa
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from app.api.access import OPERATOR, Server
+from app.catalog import check_space
+from app.services import Services
+from cicerone.wire.policies import Activation, Draft, PolicyInfo, PolicyName, Serving
+from cicerone.wire.turns import Identifier
+from policy_store import file_format, serving, store
+from policy_store.spaces import SPACES, Space
+
+router = APIRouter(tags=["policies"], dependencies=OPERATOR)
+
+
+async def _body(request: Request) -> bytes:
+    return await request.body()
+
+
+PolicyFile = Annotated[bytes, Depends(_body)]
+_TAKES_FILE: dict[str, Any] = {
+    "max_body_size": file_format.MAX_BYTES,
+    "status_code": 201,
+    "openapi_extra": {
+        "requestBody": {
+            "description": "A policy file, as exported.",
+            "required": True,
+            "content": {"application/json": {"schema": {"type": "object"}}},
+        }
+    },
+}
+
+
+@router.get("/v1/policies")
+def list_policies(server: Server) -> list[PolicyInfo]:
+    return server.database.run(store.describe_all)
+
+
+@router.post("/v1/policies", **_TAKES_FILE)
+def upload_policy(file: PolicyFile, server: Server, name: PolicyName = "uploaded") -> PolicyInfo:
+    """Store a policy file as the next version of `name`. It serves only once activated."""
+    return server.database.run(lambda connection: store.add(connection, name, file))
+
+
+@router.post("/v1/drafts", **_TAKES_FILE)
+def upload_draft(file: PolicyFile, server: Server) -> Draft:
+    """Let simulated turns use a policy in training, without giving it a version."""
+    return Draft(policy=server.database.run(lambda connection: store.add_draft(connection, file)))
+
+
+@router.get("/v1/policies/{policy}")
+def describe_policy(policy: Identifier, server: Server) -> PolicyInfo:
+    return server.database.run(lambda connection: store.describe(connection, policy))
+
+
+@router.get("/v1/policies/{policy}/file")
+def export_policy(policy: Identifier, server: Server) -> Response:
+    file = server.database.run(lambda connection: store.fetch(connection, policy))
+    return Response(file, media_type="application/json")
+
+
+@router.get("/v1/spaces")
+def list_spaces() -> list[Space]:
+    """The names of the features and actions in a reply's `decision`."""
+    return list(SPACES.values())
+
+
+@router.get("/v1/towns/{town}/policy")
+def serving_policy(town: Identifier, server: Server) -> Serving:
+    name = server.catalog.town(town).name
+    return server.database.run(lambda connection: serving.current(connection, name))
+
+
+@router.get("/v1/towns/{town}/policy/history")
+def policy_history(
+    town: Identifier, server: Server, limit: Annotated[int, Query(ge=1, le=10_000)] = 100
+) -> list[Serving]:
+    name = server.catalog.town(town).name
+    return server.database.run(lambda connection: serving.history(connection, name, limit))
+
+
+@router.put("/v1/towns/{town}/policy")
+def activate_policy(town: Identifier, activation: Activation, server: Server) -> Serving:
+    """New dialogues use it at once; running ones finish on theirs."""
+    return _swap(server, town, lambda db, name: serving.activate(db, name, activation))
+
+
+@router.post("/v1/towns/{town}/policy/rollback")
+def roll_back_policy(town: Identifier, server: Server) -> Serving:
+    return _swap(server, town, serving.roll_back)
+
+
+def _swap(server: Services, name: str, change: Callable[[sa.Connection, str], Serving]) -> Serving:
+    town = server.catalog.town(name)
+
+    def checked(connection: sa.Connection) -> Serving:
+        now_serving = change(connection, town.name)
+        for version in now_serving.split:
+            check_space(store.describe(connection, version).space, town)
+        return now_serving
+
+    now_serving = server.database.run(checked)
+    server.catalog.refresh_serving()
+    return now_serving

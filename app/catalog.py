@@ -1,0 +1,91 @@
+"""This server's copy of the towns and policies, kept in step with the database."""
+
+import threading
+from functools import lru_cache
+
+from app.language.understanding import Listener
+from app.storage.database import Database
+from cicerone.errors import Invalid, NotFound
+from policy_store import file_format, serving
+from policy_store import store as policies
+from policy_store.policy import Policy
+from policy_store.spaces import FORM_SLOTS
+from tourist_db import store as towns
+from tourist_db.town import Town
+
+CACHED_POLICIES = 32
+
+
+class Catalog:
+    """Readers take no lock: a refresh builds new dicts and swaps them in."""
+
+    def __init__(self, database: Database, default_town: str) -> None:
+        self._database = database
+        self.default_town = default_town
+        self._listeners: dict[str, Listener] = {}
+        self._splits: dict[str, serving.Split] = {}
+        self._default_split: serving.Split = {}
+        self._towns_lock, self._serving_lock = threading.Lock(), threading.Lock()
+        self.policy = lru_cache(CACHED_POLICIES)(self._load_policy)
+        """The policy of a version or draft. Neither ever changes, so the cache is never stale."""
+
+    def refresh_towns(self) -> None:
+        with self._towns_lock:
+            current = {}
+            for name, revision in self._database.run(towns.revisions).items():
+                held = self._listeners.get(name)
+                current[name] = (
+                    held if held and held.town.revision == revision else self._load(name)
+                )
+            self._listeners = current
+
+    def refresh_serving(self) -> None:
+        with self._serving_lock:
+            self._splits, self._default_split = self._database.run(
+                lambda connection: (serving.splits(connection), serving.default_split(connection))
+            )
+
+    def _load(self, town: str) -> Listener:
+        return Listener(self._database.run(lambda connection: towns.load(connection, town)))
+
+    def _load_policy(self, reference: str) -> Policy:
+        return file_format.read(self._database.run(lambda db: policies.fetch(db, reference)))
+
+    def towns(self) -> list[Town]:
+        return [listener.town for _, listener in sorted(self._listeners.items())]
+
+    def listener(self, town: str | None) -> Listener:
+        name = town or self.default_town
+        listener = self._listeners.get(name) or self._listeners.get(name.lower())
+        if listener is None:
+            known = ", ".join(sorted(self._listeners))
+            raise NotFound(f"There is no town {name!r}. Import it, or choose one of: {known}.")
+        return listener
+
+    def town(self, name: str | None) -> Town:
+        return self.listener(name).town
+
+    def resolve(self, reference: str) -> str:
+        """A reference that will always mean the same policy."""
+        if "@" in reference or reference.startswith(policies.DRAFT_PREFIX):
+            return reference
+        return self._database.run(lambda connection: policies.resolve(connection, reference))
+
+    def draw_policy(self, town: str, chance: float) -> str:
+        """The policy for a new dialogue, given a uniform draw."""
+        split = self._splits.get(town, self._default_split)
+        for reference, share in split.items():
+            chance -= share
+            if chance < 0:
+                return reference
+        return next(iter(split))
+
+
+def check_space(space: str, town: Town) -> None:
+    if space == "form":
+        commonest = next(iter(town.ontology.types.values()), None)
+        if commonest is None or len(commonest.askable) < FORM_SLOTS:
+            raise Invalid(
+                f"Form filling needs {FORM_SLOTS} slots to ask about, and {town.name} has fewer. "
+                "Choose another town, or a policy of the tourist space."
+            )

@@ -1,0 +1,191 @@
+"""Where turns are taken: find each one's dialogue, answer them together, commit, then reply."""
+
+import asyncio
+import hmac
+from base64 import b64decode, b64encode
+from collections import deque
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import blake2b
+
+import msgspec
+import sqlalchemy as sa
+
+from app.catalog import Catalog, check_space
+from app.conversation import Ready, converse, seeded_chance
+from app.dialogue.state import DialogueState
+from app.storage import dialogues, log
+from app.storage.database import Database
+from cicerone.errors import CiceroneError, Conflict, Invalid
+from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
+from cicerone.wire.turns import Reply, Turn
+from policy_store.store import DRAFT_PREFIX
+
+Result = Reply | CiceroneError
+
+BATCH = 64
+"""Few enough that a visitor who arrives behind a batch does not notice it."""
+SEAL_BYTES = 12
+
+
+class Desk:
+    """All turns run on one thread. Those that arrive while it is busy share the next commit."""
+
+    def __init__(self, database: Database, catalog: Catalog, token: str) -> None:
+        self._database, self._catalog = database, catalog
+        self._thread = ThreadPoolExecutor(1, "turns")
+        self._waiting: deque[tuple[Turn, asyncio.Future[Result]]] = deque()
+        self._draining: asyncio.Task[None] | None = None
+        self._seal = blake2b(key=blake2b(token.encode()).digest(), digest_size=SEAL_BYTES)
+        self._pack = msgspec.msgpack.Encoder().encode
+        self._unpack = msgspec.msgpack.Decoder(DialogueState).decode
+
+    async def take(self, turn: Turn) -> Reply:
+        result = (await self._simulate([turn]))[0] if turn.simulated else await self._queue(turn)
+        if isinstance(result, CiceroneError):
+            raise result
+        return result
+
+    async def take_many(self, turns: Sequence[Turn]) -> list[Result]:
+        stored = asyncio.gather(*[self._queue(turn) for turn in turns if not turn.simulated])
+        simulated = await self._simulate([turn for turn in turns if turn.simulated])
+        results = {True: iter(simulated), False: iter(await stored)}
+        return [next(results[turn.simulated]) for turn in turns]
+
+    def close(self) -> None:
+        self._thread.shutdown()
+
+    async def _on_thread(
+        self, work: Callable[[Sequence[Turn]], list[Result]], turns: Sequence[Turn]
+    ) -> list[Result]:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, work, turns)
+
+    async def _simulate(self, turns: Sequence[Turn]) -> list[Result]:
+        results = []
+        for start in range(0, len(turns), BATCH):
+            results += await self._on_thread(self._serve_simulated, turns[start : start + BATCH])
+        return results
+
+    def _queue(self, turn: Turn) -> asyncio.Future[Result]:
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append((turn, future))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return future
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            await self._commit(self._next_batch())
+
+    def _next_batch(self) -> list[tuple[Turn, asyncio.Future[Result]]]:
+        """A second turn of one dialogue waits for the next batch, and so follows the first."""
+        batch: list[tuple[Turn, asyncio.Future[Result]]] = []
+        seen = set()
+        while self._waiting and len(batch) < BATCH and self._waiting[0][0].dialogue_id not in seen:
+            batch.append(self._waiting.popleft())
+            if dialogue_id := batch[-1][0].dialogue_id:
+                seen.add(dialogue_id)
+        return batch
+
+    async def _commit(self, batch: Sequence[tuple[Turn, asyncio.Future[Result]]]) -> None:
+        try:
+            results = await self._on_thread(self._serve_stored, [turn for turn, _ in batch])
+        except Exception as error:
+            if len(batch) > 1 and not isinstance(error, sa.exc.OperationalError):
+                for waiting in batch:  # one turn's fault must not fail its neighbours
+                    await self._commit([waiting])
+                return
+            for _, future in batch:
+                if not future.done():
+                    future.set_exception(error)
+        else:
+            for (_, future), result in zip(batch, results, strict=True):
+                if not future.done():
+                    future.set_result(result)
+
+    def _serve_stored(self, turns: Sequence[Turn]) -> list[Result]:
+        def transaction(connection: sa.Connection) -> list[Result]:
+            ids = [turn.dialogue_id for turn in turns if turn.dialogue_id]
+            states = dialogues.read_states(connection, ids)
+            found = _each(turns, lambda turn: self._find_stored(connection, turn, states))
+            answers = converse([item for item in found if isinstance(item, Ready)])
+            dialogues.write(connection, answers)
+            replies = (answer.reply for answer in answers)
+            return [next(replies) if isinstance(item, Ready) else item for item in found]
+
+        return self._database.run(transaction)
+
+    def _find_stored(
+        self, connection: sa.Connection, turn: Turn, states: dict[str, DialogueState]
+    ) -> Ready | Reply:
+        if turn.dialogue_id is None:
+            return self._ready(turn, dialogues.new_id(), self._new_state(turn))
+        if (state := states.get(turn.dialogue_id)) is None:
+            raise dialogues.unknown(turn.dialogue_id)
+        if turn.turn is not None and turn.turn <= state.turn:
+            earlier = dialogues.read_turn(connection, turn.dialogue_id, turn.turn)
+            if earlier is None or earlier.said != dialogues.encode_said(turn):
+                raise Conflict(
+                    f"Turn {turn.turn} has been answered, and it said something else. "
+                    f"Send this one as turn {state.turn + 1}."
+                )
+            return log.decode_reply(earlier.reply)
+        return self._ready(turn, turn.dialogue_id, state)
+
+    def _serve_simulated(self, turns: Sequence[Turn]) -> list[Result]:
+        found = _each(turns, self._find_simulated)
+        answers = converse([item for item in found if isinstance(item, Ready)])
+        for answer in answers:
+            packed = self._pack(answer.now.state)
+            answer.reply.state = b64encode(self._sealed(packed) + packed).decode()
+        replies = (answer.reply for answer in answers)
+        return [next(replies) if isinstance(item, Ready) else item for item in found]
+
+    def _find_simulated(self, turn: Turn) -> Ready:
+        if turn.state is None:
+            return self._ready(turn, turn.dialogue_id or "simulated", self._new_state(turn))
+        try:
+            raw = b64decode(turn.state)
+        except ValueError:
+            raw = b""
+        if not hmac.compare_digest(raw[:SEAL_BYTES], self._sealed(raw[SEAL_BYTES:])):
+            raise Invalid(
+                "The state is not one that this service gave out. Send it back unchanged."
+            )
+        return self._ready(turn, turn.dialogue_id or "simulated", self._unpack(raw[SEAL_BYTES:]))
+
+    def _sealed(self, packed: bytes) -> bytes:
+        seal = self._seal.copy()
+        seal.update(packed)
+        return seal.digest()
+
+    def _new_state(self, turn: Turn) -> DialogueState:
+        town = self._catalog.town(turn.town).name
+        if turn.policy is None:
+            return DialogueState(
+                town, self._catalog.draw_policy(town, seeded_chance(turn.seed, -1))
+            )
+        if turn.policy.startswith(DRAFT_PREFIX) and not turn.simulated:
+            raise Invalid("A draft serves simulated turns only. Upload it to give it a version.")
+        return DialogueState(town, self._catalog.resolve(turn.policy))
+
+    def _ready(self, turn: Turn, dialogue_id: str, state: DialogueState) -> Ready:
+        if turn.turn not in (None, state.turn + 1):
+            raise Conflict(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
+        if state.turn >= MAX_TURNS_PER_DIALOGUE:
+            raise Invalid(
+                f"A dialogue has at most {MAX_TURNS_PER_DIALOGUE} turns. Start a new one."
+            )
+        listener, policy = self._catalog.listener(state.town), self._catalog.policy(state.policy)
+        check_space(policy.space.name, listener.town)
+        return Ready(turn, dialogue_id, state, listener, policy)
+
+
+def _each(turns: Sequence[Turn], find: Callable[[Turn], Ready | Reply]) -> list[Ready | Result]:
+    found: list[Ready | Result] = []
+    for turn in turns:
+        try:
+            found.append(find(turn))
+        except CiceroneError as error:
+            found.append(error)
+    return found

@@ -1,0 +1,75 @@
+"""Running the server, with a worker process beside it."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import uvicorn
+
+from app.api.application import create_app
+from app.services import Services
+from app.settings import ServerSettings
+from cicerone.errors import Unavailable
+from cicerone.process import settle_heap
+
+WORKER_RESTART_SECONDS = 2
+
+
+def serve(host: str, port: int, with_worker: bool) -> None:
+    settings = ServerSettings()
+    listener = _listen(host, port)
+    services = Services(settings)
+    config = uvicorn.Config(
+        create_app(services), log_level="warning", access_log=False, timeout_keep_alive=75
+    )
+    port = listener.getsockname()[1]
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+    token = "CICERONE_ADMIN_TOKEN" if settings.admin_token else settings.token_file
+    print(f"Cicerone is at {url}\n  API docs: {url}/docs\n  Operator's token: {token}", flush=True)
+    settle_heap()
+    # Uvicorn drains on a signal and then raises it again; this lets the blocks below unwind.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    with settings.signposted(port), _worker(url, services) if with_worker else nullcontext():
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise Unavailable(f"Can't listen on {host}:{port}: {error}. Try another --port.") from error
+
+
+@contextmanager
+def _worker(url: str, services: Services) -> Iterator[None]:
+    """Keep one worker running. It stops when its standard input closes, however the server ends."""
+    environment = os.environ | {
+        "CICERONE_URL": url,
+        "CICERONE_ADMIN_TOKEN": services.token,
+        "CICERONE_DATA_DIR": str(services.settings.data_dir),
+    }
+    command = [sys.executable, "-P", "-m", "simulator", "--until-input-closes"]
+    read_end, write_end = os.pipe()
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            subprocess.run(command, stdin=read_end, env=environment, start_new_session=True)
+            stopping.wait(WORKER_RESTART_SECONDS)
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        os.close(write_end)
+        supervisor.join(timeout=10)

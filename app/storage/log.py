@@ -1,0 +1,100 @@
+"""Reading the log of visitors' dialogues, and noting their feedback."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+import sqlalchemy as sa
+
+from app.storage.dialogues import unknown
+from app.storage.tables import dialogues, turns
+from cicerone.acts import ScoredActs
+from cicerone.wire.dialogues import CorpusDialogue, CorpusTurn, Dialogue, LoggedTurn, SystemTurn
+from cicerone.wire.turns import Decision, Reply, Utterance
+
+_HEADER = sa.select(dialogues.c.id, dialogues.c.town, dialogues.c.policy, dialogues.c.helped)
+decode_reply = msgspec.json.Decoder(Reply).decode
+_decode_said = msgspec.json.Decoder(Utterance).decode
+_decode_understood = msgspec.json.Decoder(list[ScoredActs] | None).decode
+_decode_decision = msgspec.json.Decoder(Decision).decode
+
+
+def read(connection: sa.Connection, dialogue_id: str) -> Dialogue:
+    header = connection.execute(_HEADER.where(dialogues.c.id == dialogue_id)).first()
+    if header is None:
+        raise unknown(dialogue_id)
+    logged = []
+    for row in _turns_of(connection, [dialogue_id])[dialogue_id]:
+        reply = decode_reply(row.reply)
+        logged.append(
+            LoggedTurn(
+                turn=reply.turn,
+                said=_decode_said(row.said),
+                text=reply.text,
+                acts=reply.acts,
+                venue=reply.venue,
+                done=reply.done,
+                suggestions=reply.suggestions or [],
+            )
+        )
+    return Dialogue(
+        dialogue_id=dialogue_id,
+        town=header.town,
+        policy=header.policy,
+        helped=header.helped,
+        turns=logged,
+    )
+
+
+def note_feedback(connection: sa.Connection, dialogue_id: str, helped: bool) -> None:
+    update = dialogues.update().where(dialogues.c.id == dialogue_id).values(helped=helped)
+    if not connection.execute(update).rowcount:
+        raise unknown(dialogue_id)
+
+
+def read_corpus(
+    connection: sa.Connection, town: str | None, rated: bool, before: str | None, limit: int
+) -> list[CorpusDialogue]:
+    """A page of dialogues, newest first, in the form of a corpus."""
+    query = _HEADER.order_by(dialogues.c.id.desc()).limit(limit)
+    if town is not None:
+        query = query.where(dialogues.c.town == town)
+    if rated:
+        query = query.where(dialogues.c.helped.is_not(None))
+    if before is not None:
+        query = query.where(dialogues.c.id < before)
+    headers = connection.execute(query).all()
+    rows = _turns_of(connection, [header.id for header in headers])
+    return [
+        CorpusDialogue(_corpus_turns(rows[row.id]), row.id, row.helped, row.town, row.policy)
+        for row in headers
+    ]
+
+
+def _turns_of(connection: sa.Connection, ids: Sequence[str]) -> dict[str, list[sa.Row[Any]]]:
+    query = sa.select(turns).where(turns.c.dialogue_id.in_(ids)).order_by(turns.c.number)
+    found = defaultdict(list)
+    for row in connection.execute(query):
+        found[row.dialogue_id].append(row)
+    return found
+
+
+def _corpus_turns(rows: Sequence[sa.Row[Any]]) -> list[CorpusTurn]:
+    """A corpus pairs the visitor's words with the reply before them, not the one after."""
+    system, paired = SystemTurn(), []
+    for row in rows:
+        said, reply = _decode_said(row.said), decode_reply(row.reply)
+        if row.confidence is not None:
+            paired.append(
+                CorpusTurn(
+                    system=system,
+                    text=said.text,
+                    asr=said.asr,
+                    slu=said.slu,
+                    understood=_decode_understood(row.understood),
+                    decision=_decode_decision(row.decision),
+                )
+            )
+        system = SystemTurn(reply.text, reply.acts)
+    return paired
