@@ -1,0 +1,71 @@
+"""Where a job's simulated visitors come from. Each is made afresh from its own seed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Protocol
+
+from cicerone.acts import Act
+from cicerone.wire.jobs import Simulation
+from cicerone.wire.simulation import Visitors
+from cicerone.wire.turns import Turn
+from simulator import presets
+from simulator.agenda_user import AgendaUser
+from simulator.chance import pick
+from simulator.channel import Channel
+from simulator.form_user import FormUser
+from simulator.world import World
+
+
+class User(Protocol):
+    turn_reward: float
+    discount: float
+    turns: int
+    first_fit: int | None
+    finished: bool
+
+    def speak(self) -> list[Act]: ...
+
+    def hear(self, acts: Sequence[Act]) -> None: ...
+
+    def outcome(self) -> tuple[bool, float]:
+        """Whether the dialogue succeeded, and the reward at its end."""
+
+
+@dataclass(slots=True)
+class Visitor:
+    user: User
+    channel: Channel
+    rng: Random
+
+    def next_turn(self) -> Turn:
+        return Turn(slu=self.channel.transmit(self.user.speak(), self.rng))
+
+
+class Crowd:
+    def __init__(self, worlds: Sequence[World], job: Simulation, space: str) -> None:
+        self.space = space
+        self.kinds = kinds_of(job)
+        self._members = [
+            (kind.user, Channel(world, kind.channel)) for world in worlds for kind in self.kinds
+        ]
+
+    def visitor(self, seed: int) -> Visitor:
+        rng = Random(seed)
+        settings, channel = pick(rng, self._members)
+        if self.space == "form":
+            return Visitor(FormUser(channel.world, rng), channel, rng)
+        return Visitor(AgendaUser(channel.world, settings, rng), channel, rng)
+
+
+def kinds_of(job: Simulation) -> list[Visitors]:
+    if isinstance(job.visitors, Visitors):
+        kinds = [job.visitors]
+    else:
+        kinds = (
+            presets.population() if job.visitors == "population" else [presets.preset(job.visitors)]
+        )
+    changes = job.model_dump(include={"error_rate", "form"}, exclude_none=True)
+    return [
+        Visitors(user=kind.user, channel=kind.channel.model_copy(update=changes)) for kind in kinds
+    ]
