@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import settings
+
+from cicerone.process import use_one_numeric_thread
+from tests.servers import Server
+
+use_one_numeric_thread()
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    """Shared by all tests: leave the demo town and its policy as they are."""
+    with Server(tmp_path_factory.mktemp("server"), worker=True) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def demo():
+    from tourist_db.demo import demo_venues
+    from tourist_db.town import Town
+
+    return Town("demo", demo_venues())
