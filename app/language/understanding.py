@@ -18,6 +18,7 @@ class Listener:
     """Understands what visitors say in one revision of one town."""
 
     def __init__(self, town: Town) -> None:
+        self.town = town
         self.spotter = Spotter(town)
 
     def understand(
