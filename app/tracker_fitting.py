@@ -11,6 +11,7 @@ from app.tracking import note_system_turn
 from cicerone.acts import ScoredActs
 from cicerone.corpus import labelled_slots, true_goal
 from cicerone.wire.dialogues import CorpusDialogue
+from tourist_db import wants
 from tourist_db.town import Town
 
 OUT_OF_REACH = 0.05
@@ -44,12 +45,17 @@ def assess(town: Town, corpus: Sequence[CorpusDialogue], heard: NBests, weights:
             reachable = all(slot in state.slots for slot, value in truth.items() if value)
             checks = [(column, truth[slot]) for column, slot in enumerate(state.slots) if slot in truth]
             chances = [
-                chance * (reachable and all(goal[column] == value for column, value in checks))
+                chance * (reachable and all(_shown(goal[column]) == value for column, value in checks))
                 for chance, goal, _ in now.hypotheses
             ]
             loss -= math.log(sum(chances) + OUT_OF_REACH)
             right, turns = right + (chances[0] > 0), turns + 1
     return Fit(loss, right / max(turns, 1))
+
+
+def _shown(want: str) -> str:
+    """Labels, like a reply's `goal`, leave out what is only ruled out."""
+    return wants.UNSTATED if wants.is_exclusion(want) else want
 
 
 def fit_weights(

@@ -40,10 +40,12 @@ class AgendaUser:
         success = goals.succeeded(self.goal, self.world)
         return success, SUCCESS_REWARD * success
 
-    def speak(self) -> list[Act]:
-        """Section 2.3: pop n items off the agenda."""
+    def speak(self) -> list[Act] | None:
+        """Section 2.3: pop n items off the agenda. None is waiting for the greeting."""
         settings, chance, agenda = self.settings, self.rng.random, self.agenda
         self.turns += 1
+        if self.turns == 1 < settings.max_turns and chance() < settings.waits:
+            return None
         if self.leaving or self.turns >= settings.max_turns:
             self.leaving = True
             acts = [BYE]
@@ -62,8 +64,8 @@ class AgendaUser:
         count = 1 + draw_index(self.rng, settings.initiative)
         if self.pushes and chance() < settings.answer_only:
             count = 1
-        acts = [HELLO] if self.turns == 1 and chance() < settings.hello else []
-        if agenda[-1][-1].slot == "type" and self.turns == 1:
+        acts = [HELLO] if self.turns <= 2 and not self.said and chance() < settings.hello else []
+        if agenda[-1][-1].slot == "type" and not self.said:
             count += 1  # "a cheap hotel" is one breath
         acts += agenda.pop()
         while (count := count - 1) and len(agenda) > 1:

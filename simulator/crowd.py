@@ -14,6 +14,8 @@ from simulator.agenda_user import AgendaUser
 from simulator.chance import pick
 from simulator.channel import Channel
 from simulator.form_user import FormUser
+from simulator.speaking import speak
+from simulator.speaking_noise import mishear, mistype
 from simulator.world import World
 
 
@@ -24,7 +26,7 @@ class User(Protocol):
     first_fit: int | None
     finished: bool
 
-    def speak(self) -> list[Act]: ...
+    def speak(self) -> list[Act] | None: ...
 
     def hear(self, acts: Sequence[Act]) -> None: ...
 
@@ -39,7 +41,14 @@ class Visitor:
     rng: Random
 
     def next_turn(self) -> Turn:
-        return Turn(slu=self.channel.transmit(self.user.speak(), self.rng))
+        acts, settings, rng = self.user.speak(), self.channel.settings, self.rng
+        if acts is None:
+            return Turn()
+        if settings.form == "text":
+            return Turn(text=mistype(speak(acts, rng), rng, settings.error_rate))
+        if settings.form == "asr":
+            return Turn(asr=mishear(speak(acts, rng), rng, settings.error_rate))
+        return Turn(slu=self.channel.transmit(acts, rng))
 
 
 class Crowd:

@@ -23,11 +23,12 @@ PYDIAL = Visitors(
         asks_early=0,
         new_constraint=0,
         short_dontcare=0,
+        waits=1,
         hello=0,
         thanks=0,
         mumbles=0,
         patience=(4, 5),
-        walks_out=0.25,
+        walks_out=0.15,
         lingers=0,
         max_turns=25,
     ),
@@ -109,7 +110,7 @@ def population(size: int = 240) -> list[Visitors]:
         error_rate = rng.choice((0, 0.1, 0.15, 0.2, 0.3, 0.35, 0.45))
         if error_rate <= 0.1 and rng.random() < 0.5:
             channel, error_rate = CERTAIN, error_rate / 2
-        changes: dict[str, object] = {"states_all": rng.random()}
+        changes: dict[str, object] = {"states_all": rng.random(), "waits": 0.5}
         if rng.random() < 0.25:
             changes |= {"patience": (3, 4), "walks_out": 0.3}
         members.append(

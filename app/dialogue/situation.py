@@ -36,7 +36,8 @@ class Situation:
         self.restarted = self.hearing.chance.get("restart", 0.0) >= RESTART
         if self.restarted:
             self._forget()
-        self.hypotheses = track(state, self.hearing, town, weights)
+        unlisted = max(1 - sum([entry.confidence for entry in n_best or ()]), 0.0)
+        self.hypotheses = track(state, self.hearing, town, weights, unlisted)
         _, top, self.matches = self.hypotheses[0]
         self.goal = {slot: want for slot, want in zip(state.slots, top, strict=True) if want}
         """The top goal's stated wants."""

@@ -7,12 +7,13 @@ A goal is split only when a reading names a value, so the belief holds just the 
 the dialogue has given cause for.
 """
 
-from dataclasses import dataclass
+import math
 from operator import itemgetter
 
 from app.dialogue.errands import revise_errand
 from app.dialogue.hearing import Hearing, Reading
 from app.dialogue.state import DialogueState, Goal
+from app.dialogue.weights import TrackerWeights
 from cicerone.acts import DONTCARE
 from tourist_db import wants
 from tourist_db.town import Town, VenueSet
@@ -21,56 +22,30 @@ MAX_GOALS = 10
 MIN_PROBABILITY = 0.004
 MAX_EXCLUSIONS = 12
 GROUNDED = 0.5
+NEGLIGIBLE = 1e-12
+PURPOSEFUL = frozenset({"request", "reqalts", "thankyou", "bye", "restart", "help"})
+FILLERS = frozenset({"affirm", "ack", "hello", "repeat"})
 
+Edit = tuple[int, str, float, float, float]
+"""A column, its new want, and the plausibility of that if it is fresh, repeated or changed."""
 Hypothesis = tuple[float, Goal, VenueSet]
 """A probability, a goal and the venues that match it."""
 
-
-@dataclass(frozen=True, slots=True)
-class TrackerWeights:
-    """Plausibilities, each relative to a visitor who states a value for a fresh slot."""
-
-    sharpness: float = 1.0
-    """The power to which confidences are raised."""
-    unheard: float = 0.7
-    """The truth is in no reading."""
-    other_act: float = 1.0
-    """A reading that states no value."""
-    asked: float = 2.0
-    """A value for the slot that was asked about."""
-    repeated: float = 3.0
-    """The value that the goal already holds."""
-    dontcare: float = 1.0
-    by_name: float = 0.7
-    popularity: float = 0.1
-    """The power of a value's share of the venues, relative to an average value's."""
-    changed: float = 0.5
-    """Another value than the goal holds."""
-    changed_grounded: float = 0.25
-    """The same, where the visitor had agreed to the old one."""
-    changed_on_cue: float = 1.0
-    """The same, after no match, or with a no or a request for something else."""
-    unchallenged: float = 0.35
-    """Letting a wrong value pass."""
-    affirmed: float = 3.0
-    """A yes to what the goal holds."""
-    contradicted: float = 0.1
-    """A no to what the goal holds, or a yes to what it doesn't."""
-    denial: float = 0.5
-    """Ruling out a value that the system had not mentioned."""
-    no_match: float = 0.5
-    """The prior of a goal that no venue meets."""
+__all__ = ["GROUNDED", "Hypothesis", "TrackerWeights", "track"]
 
 
 def track(
-    state: DialogueState, hearing: Hearing, town: Town, weights: TrackerWeights
+    state: DialogueState, hearing: Hearing, town: Town, weights: TrackerWeights, unlisted: float
 ) -> list[Hypothesis]:
-    """Take one turn into the state's belief, and give the goals, likeliest first."""
+    """Take one turn into the state's belief, and give the goals, likeliest first.
+
+    `unlisted` is what the confidences of the N-best list leave short of 1.
+    """
     _add_slots(state, hearing, town)
     update = _Update(state, hearing, town, weights)
     for reading in hearing.readings:
         update.add(reading)
-    evidence = update.finish()
+    evidence = update.finish(hearing, unlisted)
 
     slots = state.slots
     ranked = []
@@ -86,7 +61,8 @@ def track(
     if before != top:
         state.friction += any(old and old != new for old, new in zip(before, top, strict=True))
     state.goals = [entry[1] for entry in ranked]
-    state.evidence = [evidence[goal] / total for goal in state.goals]
+    hopeless = weights.no_match_kept / weights.no_match
+    state.evidence = [mass / total * (1 if venues else hopeless) for mass, _, venues in ranked]
     _ground(state, hearing)
     return [(mass / total, goal, venues) for mass, goal, venues in ranked]
 
@@ -99,6 +75,18 @@ def _add_slots(state: DialogueState, hearing: Hearing, town: Town) -> None:
         if slot not in state.slots and town.can_search(slot):
             state.slots.append(slot)
             state.goals = [(*goal, wants.UNSTATED) for goal in state.goals]
+    if "type" in spoken and len(town.ontology.types) == 1:
+        _assume_only_type(state, hearing, next(iter(town.ontology.types)))
+
+
+def _assume_only_type(state: DialogueState, hearing: Hearing, kind: str) -> None:
+    """Hearing the town's only type is no evidence, and should not split any goal."""
+    column = state.slots.index("type")
+    said = [reading for reading in hearing.readings if reading.wanted.get("type") == kind]
+    if said and all(goal[column] in (wants.UNSTATED, kind) for goal in state.goals):
+        state.goals = [(*goal[:column], kind, *goal[column + 1 :]) for goal in state.goals]
+        for reading in said:
+            del reading.wanted["type"]
 
 
 class _Update:
@@ -109,39 +97,48 @@ class _Update:
     ) -> None:
         self.state, self.prompt, self.town, self.weights = state, hearing.prompt, town, weights
         self.evidence: dict[Goal, float] = {}
-        self.unheard = hearing.unheard**weights.sharpness * weights.unheard
-        self.passive = 0.0
+        self.passive = self.listed = 0.0
         self.claims = [
             (column, hearing.prompt.claimed[slot])
             for column, slot in enumerate(state.slots)
             if slot in hearing.prompt.claimed
         ]
-        self.objections = [
-            [
-                column
-                for column, values in self.claims
-                if (want := goal[column]) and want not in values and not wants.accepts(want, values)
-            ]
-            for goal in state.goals
-        ]
+        echo = weights.echoed_in_offer if self.prompt.offered else weights.echoed
+        self.objections: list[list[int]] = []
         """Per goal, the slots that its holder has just heard the system get wrong."""
+        self.masses: list[float] = []
+        for goal, mass in zip(state.goals, state.evidence, strict=True):
+            wrong = []
+            for column, values in self.claims:
+                if goal[column] in values:
+                    mass *= 1 if self.prompt.confirming else echo
+                elif goal[column] and not wants.accepts(goal[column], values):
+                    wrong.append(column)
+            self.objections.append(wrong)
+            self.masses.append(mass)
 
     def add(self, reading: Reading) -> None:
         state, weights, intents = self.state, self.weights, reading.intents
         confidence = reading.confidence**weights.sharpness
+        self.listed += confidence
         agreed = (self.prompt.confirming or state.proposal) if "affirm" in intents else None
         refused = "negate" in intents and self.claims and not self.prompt.no_match
         drops_name = "name" in state.slots and "name" not in reading.wanted
         drops_name = drops_name and bool(reading.wanted or "reqalts" in intents)
         if not (reading.wanted or reading.denied or agreed or refused or drops_name):
-            self.passive += confidence * weights.other_act
+            fills = intents.isdisjoint(PURPOSEFUL)
+            self.passive += confidence * (weights.filler if fills else weights.other_act)
             return
 
         edits = [self._edit(slot, want, reading) for slot, want in reading.wanted.items()]
         touched = [edit[0] for edit in edits]
+        if not agreed and not intents.isdisjoint(FILLERS):
+            confidence *= weights.with_filler
+        if len(edits) > 1:
+            confidence *= weights.further ** (len(edits) - 1)
         errands = reading.wanted and len(self.town.ontology.types) > 1
         evidence = self.evidence
-        for old, mass, objections in zip(state.goals, state.evidence, self.objections, strict=True):
+        for old, mass, objections in zip(state.goals, self.masses, self.objections, strict=True):
             mass *= confidence
             goal = list(old)
             if drops_name:
@@ -158,48 +155,81 @@ class _Update:
                 for column in objections:
                     if column not in touched:
                         mass *= weights.unchallenged
-            for column, want, if_fresh, if_changed in edits:
+            for column, want, if_fresh, if_repeated, if_changed in edits:
                 held = goal[column]
-                mass *= weights.repeated if held == want else if_changed if held else if_fresh
+                mass *= if_repeated if held == want else if_changed if held else if_fresh
                 goal[column] = want
             new = tuple(goal)
             evidence[new] = evidence.get(new, 0.0) + mass
 
-    def finish(self) -> dict[Goal, float]:
-        state, evidence = self.state, self.evidence
-        if self.unheard or self.passive:
-            for goal, mass, wrong in zip(state.goals, state.evidence, self.objections, strict=True):
-                stays = self.unheard + self.passive * self.weights.unchallenged ** len(wrong)
+    def finish(self, hearing: Hearing, unlisted: float) -> dict[Goal, float]:
+        """Add what leaves every goal as it is."""
+        state, weights, evidence = self.state, self.weights, self.evidence
+        blank = max(hearing.unheard - unlisted, 0.0) ** weights.sharpness
+        unheard, passive = blank * weights.unheard, self.passive
+        if self.prompt.asked or self.prompt.no_match:
+            unheard, passive = unheard * weights.evasive, passive * weights.evasive
+        elif self.prompt.offered:
+            unheard *= weights.unheard_after_offer
+        if passive or blank > NEGLIGIBLE:
+            for goal, mass, wrong in zip(state.goals, self.masses, self.objections, strict=True):
+                stays = unheard + passive * weights.unchallenged ** len(wrong)
                 evidence[goal] = evidence.get(goal, 0.0) + mass * stays
-        if any(evidence.values()):
-            return evidence
-        return dict(zip(state.goals, state.evidence, strict=True))
+        total = sum(evidence.values())
+        if total < NEGLIGIBLE:
+            return dict(zip(state.goals, state.evidence, strict=True))
+        if unlisted > NEGLIGIBLE:
+            before = sum(state.evidence)
+            plausibility = total / before / (self.listed + blank)
+            stays = unlisted**weights.sharpness * plausibility**weights.unlisted
+            for goal, mass in zip(state.goals, state.evidence, strict=True):
+                evidence[goal] = evidence.get(goal, 0.0) + mass * stays
+        return evidence
 
-    def _edit(self, slot: str, want: str, reading: Reading) -> tuple[int, str, float, float]:
-        """A slot's column and new want, and their plausibility if fresh and if changed."""
+    def _edit(self, slot: str, want: str, reading: Reading) -> Edit:
         weights, prompt = self.weights, self.prompt
+        context = 1.0
+        if prompt.asked:
+            context = weights.asked if slot == prompt.asked else weights.unasked
+        elif prompt.offered:
+            context = weights.after_offer
+        elif not prompt.claimed and not prompt.wrapping_up:
+            context = weights.opening
+        change = weights.changed
         if want == DONTCARE:
-            fresh = weights.dontcare
+            fresh = weights.dontcare * (1 if slot == prompt.asked else weights.dontcare_unasked)
+            change *= weights.changed_to_dontcare
         elif slot == "name":
             fresh = weights.by_name
         else:
-            fresh = self._popularity(slot, want) ** weights.popularity
+            fresh = self._value_prior(slot, want)
+        repeat = weights.repeated
+        if slot in prompt.claimed:
+            change *= weights.changed_no_match if prompt.no_match else weights.changed_claimed
+            repeat *= weights.repeated_back if want in prompt.claimed[slot] else 1
         if slot == prompt.asked:
-            fresh *= weights.asked
-        if prompt.no_match or not reading.intents.isdisjoint(("negate", "deny", "reqalts")):
-            change = weights.changed_on_cue
-        elif self.state.grounded.get(slot, ("", 0.0))[1] >= GROUNDED:
-            change = weights.changed_grounded
-        else:
-            change = weights.changed
-        return self.state.slots.index(slot), want, fresh, fresh * change
+            change *= weights.changed_when_asked
+        if "negate" in reading.intents or "deny" in reading.intents:
+            change *= weights.changed_with_no
+        elif "reqalts" in reading.intents:
+            change *= weights.changed_with_alternative
+        elif slot in self.state.grounded and self.state.grounded[slot][1] >= GROUNDED:
+            change *= weights.changed_grounded
+        fresh *= context
+        return self.state.slots.index(slot), want, fresh, context * repeat, fresh * change
 
-    def _popularity(self, slot: str, want: str) -> float:
-        counts = self.town.ontology.values.get(slot)
+    def _value_prior(self, slot: str, want: str) -> float:
+        weights, town = self.weights, self.town
+        counts = town.ontology.values.get(slot)
         if not counts:
             return 1.0
-        count = counts.get(want) or self.town.having(slot, want).bit_count()
-        return (count + 1) / (len(self.town.venues) / len(counts) + 1)
+        prior: float = weights.variety ** math.log10(len(counts))
+        count = counts.get(want)
+        if count is None:
+            count = town.having(slot, want).bit_count()
+            prior *= weights.either if len(wants.values_of(want)) > 1 else 1
+        lift: float = ((count + 1) / (sum(counts.values()) / len(counts) + 1)) ** weights.popularity
+        return prior * lift
 
     def _drop_name(self, goal: list[str]) -> None:
         """A search by constraints, or for something else, ends a search by name."""
@@ -213,8 +243,8 @@ class _Update:
             if slot in agreed and slot not in reading.wanted:
                 if goal[column] == agreed[slot]:
                     plausibility *= self.weights.affirmed
-                elif goal[column] and self.prompt.confirming:
-                    plausibility *= self.weights.contradicted
+                elif self.prompt.confirming:
+                    plausibility *= self.weights.contradicted if goal[column] else self.weights.adopted
                 goal[column] = agreed[slot]
         return plausibility
 

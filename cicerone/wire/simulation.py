@@ -70,6 +70,8 @@ class UserSettings(Frozen):
     """That a yes repeats the value."""
     checks: Chance = 0.3
     """That a constraint which an offer leaves out is asked about, not stated again."""
+    waits: Chance = 0.0
+    """That the visitor waits to be greeted, which counts as a turn."""
     hello: Chance = 0.1
     thanks: Chance = 0.5
     """That the goodbye comes with thanks."""
