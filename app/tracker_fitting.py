@@ -31,7 +31,9 @@ class Fit:
     accuracy: float
 
 
-def assess(town: Town, corpus: Sequence[CorpusDialogue], heard: NBests, weights: TrackerWeights) -> Fit:
+def assess(
+    town: Town, corpus: Sequence[CorpusDialogue], heard: NBests, weights: TrackerWeights
+) -> Fit:
     slots = labelled_slots(corpus)
     loss, right, turns = 0.0, 0, 0
     for dialogue, n_bests in zip(corpus, heard, strict=True):
@@ -43,9 +45,12 @@ def assess(town: Town, corpus: Sequence[CorpusDialogue], heard: NBests, weights:
                 continue
             truth = dict(zip(slots, true_goal(turn.label, slots), strict=True))
             reachable = all(slot in state.slots for slot, value in truth.items() if value)
-            checks = [(column, truth[slot]) for column, slot in enumerate(state.slots) if slot in truth]
+            checks = [
+                (column, truth[slot]) for column, slot in enumerate(state.slots) if slot in truth
+            ]
             chances = [
-                chance * (reachable and all(_shown(goal[column]) == value for column, value in checks))
+                chance
+                * (reachable and all(_shown(goal[column]) == value for column, value in checks))
                 for chance, goal, _ in now.hypotheses
             ]
             loss -= math.log(sum(chances) + OUT_OF_REACH)

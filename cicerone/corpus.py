@@ -20,7 +20,9 @@ _LINE = TypeAdapter(CorpusDialogue)
 def read_corpus(path: Path) -> list[CorpusDialogue]:
     """JSON Lines, a dialogue a line; gzipped if the name ends in `.gz`."""
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
+        with (gzip.open if path.suffix == ".gz" else open)(
+            path, "rt", encoding="utf-8-sig"
+        ) as file:
             lines = list(file)
     except (OSError, EOFError, UnicodeDecodeError) as error:
         raise Invalid(f"Can't read {path} as UTF-8 JSON Lines: {error}.") from error

@@ -29,6 +29,8 @@ class AgendaUser:
         self.patience = self.full_patience = rng.randint(*settings.patience)
         self.wants_alternative = rng.random() < settings.alternative
         self.changes_mind = rng.random() < settings.change_of_mind
+        self.forgetful = rng.random() < settings.forgets
+        self.objected: list[str] = []
         self.turned_down: str | None = None
         self.accepted = self.leaving = self.finished = False
         self.turns = self.goodbyes = self.pushes = 0
@@ -80,11 +82,16 @@ class AgendaUser:
         if acts == self.heard:
             self.patience -= 1
         self.heard, self.pushes = acts, 0
+        said_bye = bool(self.said) and self.said[-1] is BYE
+        if said_bye and not self._lingers():
+            self.finished = True
+            return
         kinds = {act.act for act in acts}
+        if self.forgetful and self.objected and "canthelp" not in kinds:
+            self._forget_objections()
         if "offer" in kinds:
             self._note_venue(acts)
-        said_bye = bool(self.said) and self.said[-1] is BYE
-        if "bye" in kinds or (said_bye and not self._lingers()):
+        if "bye" in kinds:
             self.finished = True
             return
         if "canthelp" in kinds:
@@ -105,6 +112,13 @@ class AgendaUser:
 
     def _lingers(self) -> bool:
         return not self.leaving and self.goodbyes < 2 and self.rng.random() < self.settings.lingers
+
+    def _forget_objections(self) -> None:
+        """Once a correction has been said, take it that the venue on offer meets it."""
+        goal, said = self.goal, {act.slot for act in self.said if act.act == "inform"}
+        goal.answers |= {slot: [goal.constraints[slot]] for slot in self.objected if slot in said}
+        self.objected = [slot for slot in self.objected if slot not in said]
+        self.accepted = not self.objected
 
     def _push(self, *acts: Act) -> None:
         self.agenda.append(acts)
@@ -189,6 +203,7 @@ class AgendaUser:
                 self._push(Act("confirm" if asks else "inform", slot, goal.constraints[slot]))
         for slot in wrong:
             self._correct(slot, canonical(goal.answers[slot][0]))
+        self.objected = wrong
         self.accepted = not (wrong or untold) and self._is_content()
 
     def _is_content(self) -> bool:
@@ -225,7 +240,7 @@ class AgendaUser:
             self.turned_down, self.wants_alternative = None, False
             self._on_offer()
             return
-        self.accepted = False
+        self.accepted, self.objected = False, []
         for slot, value in mistaken:
             self._correct(slot, value)
         if not mistaken:

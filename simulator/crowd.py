@@ -39,9 +39,12 @@ class Visitor:
     user: User
     channel: Channel
     rng: Random
+    meant: list[Act] | None = None
+    """The true acts of the last turn."""
 
     def next_turn(self) -> Turn:
         acts, settings, rng = self.user.speak(), self.channel.settings, self.rng
+        self.meant = acts
         if acts is None:
             return Turn()
         if settings.form == "text":

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from cicerone.wire.turns import Decision
+from cicerone.acts import Act
+from cicerone.wire.turns import Decision, Turn
 from policy_store.kinds import Floats
 
 Indices = NDArray[np.int64]
@@ -23,6 +24,8 @@ class Episode:
     turns_to_offer: int = 0
     decisions: list[Decision] = field(default_factory=list)
     rewards: list[float] = field(default_factory=list)
+    transcript: list[tuple[list[Act] | None, Turn, list[Act]]] = field(default_factory=list)
+    """Per turn: what the visitor meant, what was sent, and the reply."""
 
 
 @dataclass(frozen=True)

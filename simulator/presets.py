@@ -110,7 +110,7 @@ def population(size: int = 240) -> list[Visitors]:
         error_rate = rng.choice((0, 0.1, 0.15, 0.2, 0.3, 0.35, 0.45))
         if error_rate <= 0.1 and rng.random() < 0.5:
             channel, error_rate = CERTAIN, error_rate / 2
-        changes: dict[str, object] = {"states_all": rng.random(), "waits": 0.5}
+        changes: dict[str, object] = {"states_all": rng.random(), "waits": 0.5, "forgets": 0.5}
         if rng.random() < 0.25:
             changes |= {"patience": (3, 4), "walks_out": 0.3}
         members.append(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from cicerone.client import Client
 from cicerone.errors import error_for
@@ -35,17 +36,23 @@ def converse(
     policy: str,
     seeds: Sequence[int],
     exploration: float | None = None,
+    transcribe: bool = False,
 ) -> list[Episode]:
     """One dialogue for each seed. With an `exploration` rate, decisions are kept for learning."""
     share = max(-(-len(seeds) // LANES), TURNS_PER_REQUEST // 2)
     lanes = [seeds[start : start + share] for start in range(0, len(seeds), share)]
     with ThreadPoolExecutor(LANES) as pool:
-        held = pool.map(lambda lane: _run_lane(client, crowd, policy, lane, exploration), lanes)
+        held = pool.map(partial(_run_lane, client, crowd, policy, exploration, transcribe), lanes)
         return [episode for episodes in held for episode in episodes]
 
 
 def _run_lane(
-    client: Client, crowd: Crowd, policy: str, seeds: Sequence[int], exploration: float | None
+    client: Client,
+    crowd: Crowd,
+    policy: str,
+    exploration: float | None,
+    transcribe: bool,
+    seeds: Sequence[int],
 ) -> list[Episode]:
     episodes: list[Episode] = []
     calls: list[_Call] = []
@@ -53,14 +60,16 @@ def _run_lane(
         for seed in seeds[len(episodes) : len(episodes) + TURNS_PER_REQUEST - len(calls)]:
             calls.append(_Call(crowd.visitor(seed), seed, Episode()))
             episodes.append(calls[-1].episode)
-        replies = client.turns([_next_turn(call, policy, exploration) for call in calls])
-        for call, reply in zip(calls, replies, strict=True):
+        turns = [_next_turn(call, policy, exploration) for call in calls]
+        for call, turn, reply in zip(calls, turns, client.turns(turns), strict=True):
             if isinstance(reply, Problem):
                 raise error_for(reply.status, reply.detail)
             call.state = reply.state
             call.visitor.user.hear(reply.acts)
             if reply.decision is not None:
                 call.episode.decisions.append(reply.decision)
+            if transcribe:
+                call.episode.transcript.append((call.visitor.meant, turn, reply.acts))
             if call.visitor.user.finished:
                 _conclude(call)
         calls = [call for call in calls if not call.visitor.user.finished]

@@ -6,6 +6,8 @@ Wherever there is doubt, the policy decides.
 """
 
 import math
+from collections.abc import Callable
+from functools import partial
 
 from app.dialogue import moves
 from app.dialogue.hearing import Question
@@ -186,7 +188,11 @@ class TouristSummary:
             exhausted = others & NO_MATCH and now.state.last_action != "no_other"
             return NO_MATCH if exhausted else others
         if self.sure_question or more >= SURE or (alternative >= SURE and offers):
-            return ANSWER if self.fits else search & ~(ASK | CONFIRM_AND_ASK) or search
+            if self.fits:
+                unsettled = now.state.last_action in ("ask_more", "ask_repeat", "say_again")
+                doubtful = unsettled or now.chance_of_fit(self.current) < SURE
+                return ANSWER | (OFFER if doubtful and hearing.confidence < CERTAIN else 0)
+            return search & ~(ASK | CONFIRM_AND_ASK) or search
         bye = chance("bye", 0.0)
         if bye >= CERTAIN or (bye >= SURE and now.state.answered):
             return CLOSE
@@ -220,12 +226,12 @@ class TouristSummary:
             case "select":
                 return moves.select(self.doubted_slot, self.doubted, self.rival)
             case "offer":
-                return moves.offer(now, self._best(self.candidates), self.questions, "offer")
+                venue = self._best(self.candidates)
+                return self._unrepeated(partial(moves.offer, now, venue, kind="offer"), venue)
             case "offer_another":
                 return moves.offer(now, self._another(), self.questions, "offer_another")
             case "answer" if now.venue:
-                details = [(slot, None) for slot in CONTACT_DETAILS if slot in now.venue.facts]
-                return moves.answer(now, now.venue, self.questions or details)
+                return self._unrepeated(partial(moves.answer, now, now.venue), now.venue)
             case "no_match":
                 return (
                     moves.no_other(now, now.venue)
@@ -238,6 +244,19 @@ class TouristSummary:
                 return Move("close", [Act("bye")])
             case _:
                 return Move("ask_repeat", [Act("repeat")])
+
+    def _unrepeated(self, tell: Callable[[list[Question]], Move], venue: Venue) -> Move:
+        """What did not help once will not help twice, so add the contact details not yet given."""
+        state = self.now.state
+        move = tell(self.questions)
+        if venue.id == state.venue:
+            acts = [(act.act, act.slot, act.value) for act in move.acts]
+            if len(acts) == 1 or acts == state.last_acts:
+                details = [slot for slot in CONTACT_DETAILS if slot in venue.facts]
+                fresh = [slot for slot in details if slot not in state.answered] or details
+                extra = [(slot, None) for slot in fresh if (slot, None) not in self.questions]
+                return tell([*self.questions, *(extra[:1] if move.kind == "offer" else extra)])
+        return move
 
     def _another(self) -> Venue:
         """A match not yet offered or, failing that, the one offered longest ago."""

@@ -244,7 +244,9 @@ class _Update:
                 if goal[column] == agreed[slot]:
                     plausibility *= self.weights.affirmed
                 elif self.prompt.confirming:
-                    plausibility *= self.weights.contradicted if goal[column] else self.weights.adopted
+                    plausibility *= (
+                        self.weights.contradicted if goal[column] else self.weights.adopted
+                    )
                 goal[column] = agreed[slot]
         return plausibility
 

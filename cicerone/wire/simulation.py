@@ -66,6 +66,8 @@ class UserSettings(Frozen):
     """A wrong value is met by inform, negate and inform, deny and inform, or a bare negate."""
     overlooks: Chance = 0.1
     """That a wrong implicit confirmation goes unnoticed."""
+    forgets: Chance = 0.0
+    """That a visitor who has objected to an offer assumes all is well, unless reminded."""
     affirm_with_value: Chance = 0.2
     """That a yes repeats the value."""
     checks: Chance = 0.3
