@@ -19,7 +19,7 @@ def main() -> None:
 
     try:
         serve(options.host, options.port, with_worker=not options.no_worker)
-    except CiceroneError as error:
+    except (CiceroneError, OSError) as error:
         sys.exit(f"Error: {error}")
 
 

@@ -2,37 +2,46 @@
 
 import asyncio
 import hmac
+import time
 from base64 import b64decode, b64encode
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from hashlib import blake2b
 
 import msgspec
 import sqlalchemy as sa
 
 from app.catalog import Catalog, check_space
-from app.conversation import Ready, converse, seeded_chance
+from app.conversation import Answer, Ready, converse, seeded_chance
 from app.dialogue.state import DialogueState
+from app.settings import ServerSettings
 from app.storage import dialogues, log
 from app.storage.database import Database
-from cicerone.errors import CiceroneError, Conflict, Invalid
+from cicerone.engines import AWAY, PATIENCE_SECONDS
+from cicerone.errors import CiceroneError, Conflict, Invalid, NotFound
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from cicerone.wire.turns import Reply, Turn
-from policy_store.store import DRAFT_PREFIX
+from policy_store import store as policies
 
 Result = Reply | CiceroneError
 
 BATCH = 64
 """Few enough that a visitor who arrives behind a batch does not notice it."""
 SEAL_BYTES = 12
+DEADLINE_SECONDS = PATIENCE_SECONDS + 0.5
+"""For a database that neither answers nor fails."""
 
 
 class Desk:
     """All turns run on one thread. Those that arrive while it is busy share the next commit."""
 
-    def __init__(self, database: Database, catalog: Catalog, token: str) -> None:
-        self._database, self._catalog = database, catalog
+    def __init__(
+        self, database: Database, catalog: Catalog, settings: ServerSettings, token: str
+    ) -> None:
+        self._database, self._catalog, self._settings = database, catalog, settings
+        self.answered = {"stored": 0, "simulated": 0}
         self._thread = ThreadPoolExecutor(1, "turns")
         self._waiting: deque[tuple[Turn, asyncio.Future[Result]]] = deque()
         self._draining: asyncio.Task[None] | None = None
@@ -53,7 +62,7 @@ class Desk:
         return [next(results[turn.simulated]) for turn in turns]
 
     def close(self) -> None:
-        self._thread.shutdown()
+        self._thread.shutdown(wait=False)
 
     async def _on_thread(
         self, work: Callable[[Sequence[Turn]], list[Result]], turns: Sequence[Turn]
@@ -89,9 +98,14 @@ class Desk:
 
     async def _commit(self, batch: Sequence[tuple[Turn, asyncio.Future[Result]]]) -> None:
         try:
-            results = await self._on_thread(self._serve_stored, [turn for turn, _ in batch])
+            async with asyncio.timeout(DEADLINE_SECONDS):
+                serve = partial(self._serve_stored, time.monotonic() + DEADLINE_SECONDS)
+                results = await self._on_thread(serve, [turn for turn, _ in batch])
         except Exception as error:
-            if len(batch) > 1 and not isinstance(error, sa.exc.OperationalError):
+            if isinstance(error, (*AWAY, TimeoutError)):
+                batch = [*batch, *self._waiting]  # they would only wait as long again
+                self._waiting.clear()
+            elif len(batch) > 1:
                 for waiting in batch:  # one turn's fault must not fail its neighbours
                     await self._commit([waiting])
                 return
@@ -103,25 +117,39 @@ class Desk:
                 if not future.done():
                     future.set_result(result)
 
-    def _serve_stored(self, turns: Sequence[Turn]) -> list[Result]:
-        def transaction(connection: sa.Connection) -> list[Result]:
+    def _serve_stored(self, deadline: float, turns: Sequence[Turn]) -> list[Result]:
+        def transaction(connection: sa.Connection) -> tuple[list[Ready | Result], list[Answer]]:
             ids = [turn.dialogue_id for turn in turns if turn.dialogue_id]
             states = dialogues.read_states(connection, ids)
             found = _each(turns, lambda turn: self._find_stored(connection, turn, states))
             answers = converse([item for item in found if isinstance(item, Ready)])
-            dialogues.write(connection, answers)
-            replies = (answer.reply for answer in answers)
-            return [next(replies) if isinstance(item, Ready) else item for item in found]
+            dialogues.write(connection, answers, states)
+            if time.monotonic() > deadline:
+                raise TimeoutError  # the visitors have been told that these turns failed
+            return found, answers
 
-        return self._database.run(transaction)
+        return self._results("stored", *self._database.run(transaction))
+
+    def _results(
+        self, kind: str, found: Sequence[Ready | Result], answers: Sequence[Answer]
+    ) -> list[Result]:
+        self.answered[kind] += len(answers)
+        replies = (answer.reply for answer in answers)
+        return [next(replies) if isinstance(item, Ready) else item for item in found]
 
     def _find_stored(
-        self, connection: sa.Connection, turn: Turn, states: dict[str, DialogueState]
+        self, connection: sa.Connection, turn: Turn, states: dict[str, dialogues.Stored]
     ) -> Ready | Reply:
         if turn.dialogue_id is None:
-            return self._ready(turn, dialogues.new_id(), self._new_state(turn))
-        if (state := states.get(turn.dialogue_id)) is None:
+            if turn.policy and turn.policy.startswith(policies.DRAFT_PREFIX):
+                raise Invalid(
+                    "A draft serves simulated turns only. Upload it to give it a version."
+                )
+            state = self._new_state(turn, partial(policies.resolve, connection))
+            return self._ready(turn, dialogues.new_id(), state)
+        if (stored := states.get(turn.dialogue_id)) is None:
             raise dialogues.unknown(turn.dialogue_id)
+        state = stored.state
         if turn.turn is not None and turn.turn <= state.turn:
             earlier = dialogues.read_turn(connection, turn.dialogue_id, turn.turn)
             if earlier is None or earlier.said != dialogues.encode_said(turn):
@@ -130,20 +158,26 @@ class Desk:
                     f"Send this one as turn {state.turn + 1}."
                 )
             return log.decode_reply(earlier.reply)
+        if stored.updated_at < self._settings.active_since():
+            raise NotFound(
+                f"The dialogue has expired after {self._settings.idle_hours:g} idle hours. "
+                "Leave dialogue_id out to start a new one."
+            )
         return self._ready(turn, turn.dialogue_id, state)
 
     def _serve_simulated(self, turns: Sequence[Turn]) -> list[Result]:
-        found = _each(turns, self._find_simulated)
+        found = _each(turns, partial(self._find_simulated, cache(self._catalog.resolve)))
         answers = converse([item for item in found if isinstance(item, Ready)])
         for answer in answers:
             packed = self._pack(answer.now.state)
             answer.reply.state = b64encode(self._sealed(packed) + packed).decode()
-        replies = (answer.reply for answer in answers)
-        return [next(replies) if isinstance(item, Ready) else item for item in found]
+        return self._results("simulated", found, answers)
 
-    def _find_simulated(self, turn: Turn) -> Ready:
+    def _find_simulated(self, resolve: Callable[[str], str], turn: Turn) -> Ready:
         if turn.state is None:
-            return self._ready(turn, turn.dialogue_id or "simulated", self._new_state(turn))
+            return self._ready(
+                turn, turn.dialogue_id or "simulated", self._new_state(turn, resolve)
+            )
         try:
             raw = b64decode(turn.state)
         except ValueError:
@@ -159,15 +193,13 @@ class Desk:
         seal.update(packed)
         return seal.digest()
 
-    def _new_state(self, turn: Turn) -> DialogueState:
+    def _new_state(self, turn: Turn, resolve: Callable[[str], str]) -> DialogueState:
         town = self._catalog.town(turn.town).name
         if turn.policy is None:
             return DialogueState(
                 town, self._catalog.draw_policy(town, seeded_chance(turn.seed, -1))
             )
-        if turn.policy.startswith(DRAFT_PREFIX) and not turn.simulated:
-            raise Invalid("A draft serves simulated turns only. Upload it to give it a version.")
-        return DialogueState(town, self._catalog.resolve(turn.policy))
+        return DialogueState(town, resolve(turn.policy))
 
     def _ready(self, turn: Turn, dialogue_id: str, state: DialogueState) -> Ready:
         if turn.turn not in (None, state.turn + 1):

@@ -11,6 +11,7 @@ from contextlib import contextmanager, nullcontext
 
 import uvicorn
 
+from cicerone.logs import log_as_json
 from app.api.application import create_app
 from app.services import Services
 from app.settings import ServerSettings
@@ -18,20 +19,36 @@ from cicerone.errors import Unavailable
 from cicerone.process import settle_heap
 
 WORKER_RESTART_SECONDS = 2
+DRAIN_SECONDS = 20
 
 
 def serve(host: str, port: int, with_worker: bool) -> None:
-    settings = ServerSettings()
+    settings = ServerSettings.read()
+    log_as_json(settings.log_level)
     listener = _listen(host, port)
     services = Services(settings)
     config = uvicorn.Config(
-        create_app(services), log_level="warning", access_log=False, timeout_keep_alive=75
+        create_app(services),
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     port = listener.getsockname()[1]
     reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
     token = "CICERONE_ADMIN_TOKEN" if settings.admin_token else settings.token_file
-    print(f"Cicerone is at {url}\n  API docs: {url}/docs\n  Operator's token: {token}", flush=True)
+    days = settings.keep_log_days
+    kept = f"{days:g} days" if days else "as long as you leave CICERONE_KEEP_LOG_DAYS unset"
+    print(
+        f"Cicerone is at {url}\n  Console: {url}/console\n  API docs: {url}/docs\n"
+        f"  Operator's token: {token}\n  Visitors' dialogues are kept for {kept}.",
+        flush=True,
+    )
     settle_heap()
     # Uvicorn drains on a signal and then raises it again; this lets the blocks below unwind.
     for stop in (signal.SIGINT, signal.SIGTERM):

@@ -1,18 +1,22 @@
 """The parts of a running server."""
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from functools import partial
 
 from app.catalog import Catalog
 from app.desk import Desk
 from app.job_queue import JobQueue
 from app.settings import ServerSettings
+from app.storage import housekeeping
 from app.storage.database import Database
+from app.metrics import Metrics
+from cicerone.logs import logger
+from cicerone.engines import AWAY, cause_of
 
 REFRESH_SECONDS = 0.5
-logger = logging.getLogger("cicerone")
+TIDY_SECONDS = 30
 
 
 class Services:
@@ -25,14 +29,19 @@ class Services:
         self.catalog = Catalog(self.database, settings.default_town)
         self.catalog.refresh_towns()
         self.catalog.refresh_serving()
-        self.desk = Desk(self.database, self.catalog, self.token)
+        self.desk = Desk(self.database, self.catalog, settings, self.token)
+        self.metrics = Metrics(self.desk.answered)
         self.jobs = JobQueue(settings.jobs_database)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        # Two loops, so that loading a large town does not hold up a policy swap.
-        refreshes = (self.catalog.refresh_towns, self.catalog.refresh_serving)
-        tasks = [asyncio.create_task(_keep_doing(refresh)) for refresh in refreshes]
+        # Other servers change the database too. Loading a large town must not hold up a swap.
+        chores = (
+            _repeat(self.catalog.refresh_towns, REFRESH_SECONDS),
+            _repeat(self.catalog.refresh_serving, REFRESH_SECONDS),
+            _repeat(partial(housekeeping.tidy, self.database, self.settings), TIDY_SECONDS),
+        )
+        tasks = [asyncio.create_task(chore) for chore in chores]
         try:
             yield
         finally:
@@ -43,11 +52,16 @@ class Services:
             self.database.engine.dispose()
 
 
-async def _keep_doing(refresh: Callable[[], None]) -> None:
-    """Other servers change the database too."""
+async def _repeat(chore: Callable[[], None], seconds: float) -> None:
+    failing = False
     while True:
-        await asyncio.sleep(REFRESH_SECONDS)
         try:
-            await asyncio.to_thread(refresh)
-        except Exception as error:
-            logger.warning("Could not refresh from the database: %s", type(error).__name__)
+            await asyncio.to_thread(chore)
+            failing = False
+        except AWAY as error:
+            if not failing:
+                logger.warning("The database is away: %s", cause_of(error))
+            failing = True
+        except Exception:
+            logger.exception("A background task failed")
+        await asyncio.sleep(seconds)

@@ -1,8 +1,29 @@
 """The server's own settings, read from `CICERONE_*`."""
 
+import time
+from typing import Annotated, Literal
+
+from pydantic import Field
+
 from cicerone.settings import Settings
 from tourist_db.demo import DEMO_TOWN
+
+Span = Annotated[float, Field(gt=0, le=1e6)]
 
 
 class ServerSettings(Settings):
     default_town: str = DEMO_TOWN
+    rate_limit: Annotated[int, Field(ge=0)] | None = None
+    """Requests a minute from one address, or 0 for any number. See `app.api.rate_limit`."""
+    trusted_proxies: str = "127.0.0.1,::1"
+    """The addresses and networks whose X-Forwarded-For is believed."""
+    allowed_origins: str = ""
+    """The other sites whose pages may call this server, separated by commas."""
+    idle_hours: Span = 24
+    """A dialogue can't go on after this long without a turn."""
+    keep_log_days: Span | None = None
+    """Delete dialogues this long after their last turn. Unless it is set, nothing is deleted."""
+
+    def active_since(self) -> float:
+        """Dialogues whose last turn is older have expired."""
+        return time.time() - self.idle_hours * 3600

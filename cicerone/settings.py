@@ -1,15 +1,21 @@
 """Settings that the server, the worker and the commands share, read from `CICERONE_*`."""
 
 import os
+import re
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
+from pydantic import Field, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from cicerone.errors import Invalid
+
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_DATABASE_URL = r"(postgres|postgresql|postgresql\+psycopg)://|sqlite:///."
 
 
 class Settings(BaseSettings):
@@ -19,6 +25,42 @@ class Settings(BaseSettings):
     admin_token: str | None = None
     database_url: str | None = None
     data_dir: Path = Path("cicerone-data")
+    log_level: Literal["info", "warning", "error"] | None = None
+    """`info` has a line for each request, and is the default except on a terminal."""
+    worker_timeout: Annotated[float, Field(ge=0.5, le=3600)] = 6
+    """After this many seconds without a sign of life from a worker, its job is given to another."""
+
+    @classmethod
+    def read(cls, url: str | None = None) -> Self:
+        try:
+            return cls(url=url) if url else cls()
+        except ValidationError as error:
+            first = error.errors()[0]
+            message = first["msg"].removeprefix("Value error, ")
+            raise Invalid(f"CICERONE_{str(first['loc'][0]).upper()}: {message}.") from None
+
+    @field_validator("url")
+    @classmethod
+    def _is_http(cls, url: str) -> str:
+        address = urlsplit(url)
+        if address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
+            raise ValueError("give a whole address, such as http://127.0.0.1:8000")
+        return url
+
+    @field_validator("admin_token")
+    @classmethod
+    def _fits_a_header(cls, token: str | None) -> str | None:
+        token = token and token.strip()
+        if token and not (token.isascii() and token.isprintable()):
+            raise ValueError("use printable ASCII characters only")
+        return token or None
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_supported(cls, url: str | None) -> str | None:
+        if url and (":memory:" in url or not re.match(_DATABASE_URL, url)):
+            raise ValueError("use postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE")
+        return url
 
     @property
     def database(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from cicerone.errors import Conflict
+from cicerone.errors import Conflict, NotFound
 from cicerone.wire.policies import Activation, Serving
 from policy_store import file_format, store
 from policy_store.tables import activations
@@ -63,6 +63,13 @@ def roll_back(connection: sa.Connection, town: str) -> Serving:
     wanted = (activations.c.town == town) & (activations.c.number == rows[0].rolls_back_to)
     earlier = connection.execute(sa.select(activations).where(wanted)).first()
     split = earlier.split if earlier else default_split(connection)
+    for version in split:
+        try:
+            store.resolve(connection, version)
+        except NotFound as error:
+            raise Conflict(
+                f"{version} served {town} before, but has been deleted. Activate another policy."
+            ) from error
     further = earlier.rolls_back_to if earlier else None
     return _append(connection, town, rows[0].number + 1, split, rolls_back_to=further)
 

@@ -2,13 +2,15 @@
 
 import re
 import time
+from collections.abc import Collection
 from datetime import UTC, datetime
 from importlib.resources import files
 from typing import Any
 
 import sqlalchemy as sa
+from pydantic_core import from_json
 
-from cicerone.errors import Invalid, NotFound
+from cicerone.errors import Conflict, Invalid, NotFound
 from cicerone.wire.policies import PolicyInfo, Provenance
 from policy_store import file_format
 from policy_store.tables import drafts, policies
@@ -20,6 +22,8 @@ DRAFT_SECONDS = 24 * 3600
 
 _REFERENCE = re.compile(r"([^@]*)(?:@([0-9]{1,9}))?")
 _DESCRIPTION = [column for column in policies.c if column.name != "file"]
+_LISTED = policies.c.deleted_at.is_(None)
+_KEPT = sa.func.length(policies.c.file) > 0
 
 
 def install_shipped(connection: sa.Connection) -> None:
@@ -46,12 +50,19 @@ def add(connection: sa.Connection, name: str, file: bytes) -> PolicyInfo:
 
 def _append(connection: sa.Connection, name: str, file: bytes) -> PolicyInfo:
     policy, checksum = file_format.read(file), file_format.checksum_of(file)
+    try:
+        from_json(file)
+    except ValueError as error:
+        raise Invalid(f"The policy's provenance is nested too deeply ({error}).") from error
+    last = connection.scalar(
+        sa.select(sa.func.max(policies.c.version)).where(policies.c.name == name)
+    )
     newest = _find(connection, name, _DESCRIPTION)
     if newest is None or newest.checksum != checksum:
         connection.execute(
             policies.insert().values(
                 name=name,
-                version=newest.version + 1 if newest else 1,
+                version=(last or 0) + 1,
                 kind=policy.kind,
                 space=policy.space.name,
                 checksum=checksum,
@@ -60,7 +71,8 @@ def _append(connection: sa.Connection, name: str, file: bytes) -> PolicyInfo:
                 file=file,
             )
         )
-    return describe(connection, name)
+        return describe(connection, f"{name}@{(last or 0) + 1}")
+    return _info(newest)
 
 
 def add_draft(connection: sa.Connection, file: bytes) -> str:
@@ -73,12 +85,32 @@ def add_draft(connection: sa.Connection, file: bytes) -> str:
     return checksum
 
 
+def delete(connection: sa.Connection, reference: str) -> None:
+    """Unlist a version. Its file stays until `discard_files`, for a dialogue that just drew it."""
+    row = _require(connection, reference, _DESCRIPTION)
+    if row.name in SHIPPED:
+        raise Conflict(f"{row.name} comes with Cicerone, and can't be deleted.")
+    connection.execute(policies.update().where(_is(row)).values(deleted_at=time.time()))
+
+
+def awaiting_discard(connection: sa.Connection, deleted_before: float) -> set[str]:
+    query = sa.select(policies.c.name, policies.c.version)
+    rows = connection.execute(query.where(policies.c.deleted_at < deleted_before, _KEPT))
+    return {f"{row.name}@{row.version}" for row in rows}
+
+
+def discard_files(connection: sa.Connection, versions: Collection[str]) -> None:
+    for version in versions:
+        if row := _find(connection, version, _DESCRIPTION, _KEPT):
+            connection.execute(policies.update().where(_is(row)).values(file=b"", provenance=""))
+
+
 def describe(connection: sa.Connection, reference: str) -> PolicyInfo:
     return _info(_require(connection, reference, _DESCRIPTION))
 
 
 def describe_all(connection: sa.Connection) -> list[PolicyInfo]:
-    query = sa.select(*_DESCRIPTION).order_by(policies.c.name, policies.c.version)
+    query = sa.select(*_DESCRIPTION).where(_LISTED).order_by(policies.c.name, policies.c.version)
     return [_info(row) for row in connection.execute(query)]
 
 
@@ -89,22 +121,37 @@ def resolve(connection: sa.Connection, reference: str) -> str:
 
 
 def fetch(connection: sa.Connection, reference: str) -> bytes:
-    """The file of a version or a draft."""
+    """The file of a draft or a version, even of one that has just been deleted."""
     draft = connection.scalar(sa.select(drafts.c.file).where(drafts.c.checksum == reference))
-    return bytes(draft or _require(connection, reference, [policies.c.file]).file)
+    among = _KEPT if "@" in reference else _LISTED
+    return bytes(draft or _require(connection, reference, [policies.c.file], among).file)
 
 
-def _find(connection: sa.Connection, reference: str, columns: list[Any]) -> sa.Row[Any] | None:
+def _is(row: sa.Row[Any]) -> sa.ColumnElement[bool]:
+    return sa.and_(policies.c.name == row.name, policies.c.version == row.version)
+
+
+def _find(
+    connection: sa.Connection,
+    reference: str,
+    columns: list[Any],
+    among: sa.ColumnElement[bool] = _LISTED,
+) -> sa.Row[Any] | None:
     if (parts := _REFERENCE.fullmatch(reference)) is None:
         return None
-    query = sa.select(*columns).where(policies.c.name == parts[1])
+    query = sa.select(*columns).where(policies.c.name == parts[1], among)
     if parts[2]:
         query = query.where(policies.c.version == int(parts[2]))
     return connection.execute(query.order_by(policies.c.version.desc()).limit(1)).first()
 
 
-def _require(connection: sa.Connection, reference: str, columns: list[Any]) -> sa.Row[Any]:
-    if (row := _find(connection, reference, columns)) is None:
+def _require(
+    connection: sa.Connection,
+    reference: str,
+    columns: list[Any],
+    among: sa.ColumnElement[bool] = _LISTED,
+) -> sa.Row[Any]:
+    if (row := _find(connection, reference, columns, among)) is None:
         raise NotFound(
             f"There is no policy {reference!r}. `cicerone policies list` shows them all."
         )

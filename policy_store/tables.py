@@ -13,9 +13,11 @@ policies = sa.Table(
     sa.Column("space", sa.String(40), nullable=False),
     sa.Column("checksum", sa.String(80), nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("deleted_at", sa.Double),
     sa.Column("provenance", sa.Text, nullable=False),
     sa.Column("file", sa.LargeBinary, nullable=False),
 )
+"""A deleted version keeps its row, so that its number is never given out again."""
 
 drafts = sa.Table(
     "policy_drafts",

@@ -18,7 +18,7 @@ def main() -> None:
 
     try:
         run_worker(options.until_input_closes)
-    except CiceroneError as error:
+    except (CiceroneError, OSError) as error:
         sys.exit(f"Error: {error}")
     # Don't wait for a running job's threads: it goes on from its last checkpoint.
     os._exit(0)

@@ -1,41 +1,108 @@
 """The worker: takes jobs off the DBOS queue and runs them against a server, over HTTP."""
 
+import logging
+import secrets
 import signal
 import socket
 import sys
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
-from dbos import DBOS, DBOSPortableJSONSerializer, SetWorkflowID
+import httpx
+from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 from pydantic import TypeAdapter
 
+from cicerone import engines
 from cicerone.client import Client
-from cicerone.errors import Unauthorized
+from cicerone.errors import Conflict, Invalid, Unauthorized
+from cicerone.logs import log_as_json, logger
 from cicerone.process import settle_heap
 from cicerone.settings import Settings
 from cicerone.wire import jobs
-from cicerone.wire.jobs import JobRequest, TrainJob
+from cicerone.wire.jobs import EvaluateJob, JobRequest, TrainJob
+from simulator.recovery import Watch
 from simulator.running import Run, evaluate
 from simulator.training import train
 
-SERVER_PATIENCE_SECONDS = 600
-POLL_SECONDS = 0.25
+SERVER_PATIENCE_SECONDS = 3600
+POLL_SECONDS = 0.1
+PART_PRIORITY = 10
+"""Lower goes first, so a single job does not wait for the whole of a grid."""
+
+Json = dict[str, Any]
+_REQUEST = TypeAdapter[JobRequest](JobRequest)
 
 
-@DBOS.workflow(name=jobs.WORKFLOW)
-def job(request: dict[str, Any]) -> dict[str, Any]:
-    work_id = f"{DBOS.workflow_id}{jobs.WORK_SUFFIX}"
-    with SetWorkflowID(work_id):
-        handle = DBOS.start_workflow(work, request)
-    outcome: dict[str, Any] = handle.get_result()
-    DBOS.delete_workflow(work_id)
-    return outcome
+def run_worker(until_input_closes: bool) -> None:
+    settings = Settings.read().for_local_server()
+    if settings.admin_token is None:
+        raise Unauthorized("The worker needs the operator's token. Set CICERONE_ADMIN_TOKEN.")
+    if settings.database_url is None and not settings.data_dir.is_dir():
+        raise Invalid(
+            f"There is no data folder {settings.data_dir}. Give the worker the server's "
+            "--data-dir, or its CICERONE_DATABASE_URL."
+        )
+    log_as_json(settings.log_level)
+    engine = engines.create_engine(settings.jobs_database, pool_pre_ping=True)
+    engines.wait_for(engine)
+    worker_id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+    watch = Watch(worker_id, settings.worker_timeout, engine)
+    DBOS(
+        config={
+            "name": jobs.APPLICATION,
+            "system_database_url": settings.jobs_database,
+            "application_version": jobs.WORKFLOW_VERSION,
+            "executor_id": worker_id,
+            "serializer": DBOSPortableJSONSerializer(),
+            "log_level": "WARNING",
+        }
+    )
+    dbos_logger = logging.getLogger("dbos")
+    dbos_logger.handlers, dbos_logger.propagate = [], True
+    _register_workflow(settings, watch)
+    DBOS.launch()
+    DBOS.register_queue(jobs.QUEUE, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
+    threading.Thread(target=watch.run, daemon=True).start()
+    settle_heap()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):
+        if until_input_closes:
+            sys.stdin.read()
+        else:
+            print(f"Worker {worker_id} is ready; it talks to {settings.url}", flush=True)
+            threading.Event().wait()
+    # Hand a running job on at once. Should the database be away, the other workers will do it.
+    handover = threading.Thread(target=DBOS.recover_workflows, args=[[worker_id]], daemon=True)
+    handover.start()
+    handover.join(2)
 
 
-@DBOS.workflow(name="work")
-def work(request: dict[str, Any]) -> dict[str, Any]:
-    wanted = TypeAdapter[JobRequest](JobRequest).validate_python(request)
-    with Client(retry_for=SERVER_PATIENCE_SECONDS) as client:
+def _register_workflow(settings: Settings, watch: Watch) -> None:
+    @DBOS.workflow(name=jobs.WORKFLOW)
+    def job(request: Json) -> Json:
+        wanted = _REQUEST.validate_python(request)
+        with watch.holding(DBOS.workflow_id or "") as lost:
+            return _fan_out(job, wanted) if wanted.grid else _work(settings, wanted, lost)
+
+
+def _fan_out(job: Callable[[Json], Json], grid: TrainJob | EvaluateJob) -> Json:
+    for number, part in enumerate(grid.parts(), 1):
+        part_id = f"{DBOS.workflow_id}-{number:04}"
+        with SetWorkflowID(part_id), SetEnqueueOptions(priority=PART_PRIORITY):
+            DBOS.enqueue_workflow(jobs.QUEUE, job, part.model_dump(mode="json"))
+    return {}
+
+
+def _work(settings: Settings, wanted: TrainJob | EvaluateJob, lost: threading.Event) -> Json:
+    def stop_if_lost(_: httpx.Request) -> None:
+        if lost.is_set():
+            raise Conflict("The job has been cancelled, or given to another worker.")
+
+    logger.info("Job %s is running here.", DBOS.workflow_id)
+    with Client(settings.url, settings.admin_token, retry_for=SERVER_PATIENCE_SECONDS) as client:
+        client.connection.http.event_hooks["request"].append(stop_if_lost)
         run = Run(
             client,
             checkpoint=lambda step: DBOS.run_step({"name": "checkpoint"}, step),
@@ -43,31 +110,3 @@ def work(request: dict[str, Any]) -> dict[str, Any]:
         )
         outcome = train(run, wanted) if isinstance(wanted, TrainJob) else evaluate(run, wanted)
     return outcome.model_dump(mode="json") | {"progress": run.progress.model_dump()}
-
-
-def run_worker(until_input_closes: bool) -> None:
-    settings = Settings().for_local_server()
-    if settings.admin_token is None:
-        raise Unauthorized("The worker needs the operator's token. Set CICERONE_ADMIN_TOKEN.")
-    DBOS(
-        config={
-            "name": jobs.APPLICATION,
-            "system_database_url": settings.jobs_database,
-            "application_version": jobs.WORKFLOW_VERSION,
-            "executor_id": socket.gethostname(),
-            "serializer": DBOSPortableJSONSerializer(),
-            "log_level": "WARNING",
-        }
-    )
-    DBOS.launch()
-    DBOS.register_queue(jobs.QUEUE, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
-    settle_heap()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        if until_input_closes:
-            sys.stdin.read()
-        else:
-            print(f"Worker ready; it talks to {settings.url}", flush=True)
-            threading.Event().wait()
-    except KeyboardInterrupt:
-        pass

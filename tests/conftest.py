@@ -2,7 +2,8 @@ import pytest
 from hypothesis import settings
 
 from cicerone.process import use_one_numeric_thread
-from tests.servers import Server
+from tests.postgres import Postgres
+from tests.servers import Server, missing
 
 use_one_numeric_thread()
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
@@ -22,3 +23,17 @@ def demo():
     from tourist_db.town import Town
 
     return Town("demo", demo_venues())
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not Postgres.installed():
+        missing("PostgreSQL")
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """Runs a test on both databases, each empty: `Server(tmp_path, database_url=database_url)`."""
+    return None if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()

@@ -20,6 +20,13 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def missing(program):
+    """Skip a test for want of a program, except in CI, which installs them all."""
+    import pytest
+
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{program} is not installed")
+
+
 class Server:
     """`with Server(folder) as server`. Keyword arguments are settings: `default_town="x"`."""
 
@@ -42,27 +49,44 @@ class Server:
             base_url=self.url, timeout=60, headers={"Authorization": f"Bearer {TOKEN}"}
         )
 
-    def start(self):
-        self.folder.mkdir(parents=True, exist_ok=True)
-        flags = ["--port", str(self.port), *([] if self.worker else ["--no-worker"])]
-        with (self.folder / "server.log").open("a") as log:
-            self.process = subprocess.Popen(
-                [sys.executable, "-m", "cicerone", "serve", *flags],
-                env=self.environment,
-                stdout=log,
-                stderr=log,
-            )
-        while self.process.poll() is None:
+    def launch(self):
+        self.process = self.spawn(
+            "serve", "--port", self.port, *([] if self.worker else ["--no-worker"])
+        )
+        return self
+
+    def await_health(self):
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
             try:
                 self.visitor.get("/healthz").raise_for_status()
                 return self
             except httpx.HTTPError:
                 time.sleep(0.02)
+        self.kill()
         raise RuntimeError(self.log())
+
+    def start(self):
+        return self.launch().await_health()
 
     def stop(self):
         self.process.terminate()
         self.process.wait(30)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def spawn(self, *arguments):
+        """Start `cicerone ...` with this server's settings, writing to its log."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        with (self.folder / "server.log").open("a") as log:
+            return subprocess.Popen(
+                [sys.executable, "-m", "cicerone", *map(str, arguments)],
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+            )
 
     def log(self):
         return (self.folder / "server.log").read_text()

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
+from starlette.types import Scope
 
 from app.services import Services
 from cicerone.errors import Unauthorized
@@ -15,10 +16,15 @@ async def services_of(request: Request) -> Services:
     return services
 
 
+def note_credentials(scope: Scope, authorization: bytes, token: bytes) -> bool:
+    scheme, _, offered = authorization.partition(b" ")
+    valid = scheme.lower() == b"bearer" and hmac.compare_digest(offered.strip(), token)
+    scope["cicerone.operator"] = valid
+    return valid
+
+
 def is_operator(request: Request) -> bool:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    expected = request.app.state.services.token.encode()
-    return scheme.lower() == "bearer" and hmac.compare_digest(token.strip().encode(), expected)
+    return bool(request.scope["cicerone.operator"])
 
 
 def require_operator(request: Request, what: str = "This route") -> None:

@@ -3,22 +3,20 @@
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import APIRouter, FastAPI
+from fastapi import Depends, FastAPI
 from pydantic import TypeAdapter
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
-from app.api import dialogues, jobs, policies, problems, towns, track, turns
+from app.api import dialogues, jobs, policies, problems, service, towns, track, turns
+from app.api.gate import Gate
 from app.services import Services
 from cicerone.wire.turns import Turn
 
-MAX_BODY_BYTES = 64 * 2**20
-
-health = APIRouter(tags=["service"])
-
-
-@health.get("/healthz")
-async def healthz() -> dict[str, str]:
-    """200 once turns can be served."""
-    return {"status": "ok"}
+_PROBLEM = {
+    "description": "Problem details, whose `detail` names the cause and the mend.",
+    "content": {problems.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
+}
 
 
 class Application(FastAPI):
@@ -31,18 +29,25 @@ class Application(FastAPI):
         return spec
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(services: Services) -> ASGIApp:
     app = Application(
         title="Cicerone",
         summary="A tourist guide that people talk to.",
         version=version("cicerone"),
         lifespan=lambda _: services.running(),
-        max_body_size=MAX_BODY_BYTES,
+        responses={"4XX": _PROBLEM, 503: _PROBLEM},
+        strict_content_type=False,
     )
     app.state.services = services
     problems.install(app)
-    # Routes are tried in order, so the busiest comes first.
-    for module in (turns, dialogues, towns, track, jobs, policies):
-        app.include_router(module.router)
-    app.include_router(health)
-    return app
+    # Routes are tried in order, so the busiest comes first. It checks its own JSON.
+    app.include_router(turns.router)
+    for module in (dialogues, towns, track, jobs, policies, service):
+        app.include_router(module.router, dependencies=[Depends(problems.require_sound_json)])
+    gate = Gate(app, services)
+    origins = [
+        origin.strip().rstrip("/") for origin in services.settings.allowed_origins.split(",")
+    ]
+    if not any(origins):
+        return gate
+    return CORSMiddleware(gate, origins, ["GET", "POST"], ["content-type"])

@@ -1,13 +1,15 @@
 """Training and evaluation jobs."""
 
-from typing import Annotated
+from functools import cache
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query
 
 from app.api.access import OPERATOR, Server
 from app.catalog import check_space
 from app.services import Services
-from cicerone.wire.jobs import EvaluateJob, Job, JobRequest, TrainJob
+from cicerone.errors import Invalid
+from cicerone.wire.jobs import EvaluateJob, Grid, Job, JobRequest, TrainJob
 from cicerone.wire.turns import Identifier
 from policy_store import serving, store
 
@@ -19,12 +21,13 @@ def start_job(
     request: Annotated[JobRequest, Body(examples=[{"kind": "train", "error_rate": 0.15}])],
     server: Server,
 ) -> Job:
+    """Queue a job. With a `grid`, its parts are spread over the workers."""
     return server.jobs.submit(_pinned(request, server))
 
 
 @router.get("/v1/jobs")
 def list_jobs(server: Server, limit: Annotated[int, Query(ge=1, le=500)] = 50) -> list[Job]:
-    """Newest first."""
+    """Newest first, without the parts of grids."""
     return server.jobs.latest(limit)
 
 
@@ -40,17 +43,26 @@ def cancel_job(job_id: Identifier, server: Server) -> Job:
 
 def _pinned(request: TrainJob | EvaluateJob, server: Services) -> TrainJob | EvaluateJob:
     """Refuse now what the worker would fail on, and fix what the names mean today."""
-    town = server.catalog.town(request.town)
+    resolve = cache(lambda name: server.database.run(lambda db: store.resolve(db, name)))
+    axes = request.grid.axes() if request.grid else {}
+    towns = [server.catalog.town(name) for name in axes.get("town", [request.town])]
+    pinned: dict[str, Any] = {"town": towns[0].name}
+    if "town" in axes:
+        axes["town"] = tuple(town.name for town in towns)
     if isinstance(request, TrainJob):
-        for name in (town.name, *request.other_towns):
-            check_space(request.space, server.catalog.town(name))
+        for town in (*towns, *map(server.catalog.town, request.other_towns)):
+            check_space(request.space, town)
         store.check_name(request.name or request.algorithm)
-        return request.model_copy(update={"town": town.name})
-    with server.database.engine.connect() as connection:
-        policy = request.policy or serving.current(connection, town.name).policy
-        pinned = {
-            "town": town.name,
-            "policy": store.resolve(connection, policy),
-            "against": request.against and store.resolve(connection, request.against),
-        }
-    return request.model_copy(update=pinned)
+    else:
+        if "policy" in axes:
+            axes["policy"] = tuple(map(resolve, axes["policy"]))
+        elif request.policy:
+            pinned["policy"] = resolve(request.policy)
+        elif len(towns) > 1:
+            raise Invalid("Name the policy to evaluate in these towns.")
+        else:
+            pinned["policy"] = server.database.run(
+                lambda connection: serving.current(connection, towns[0].name).policy
+            )
+        pinned["against"] = request.against and resolve(request.against)
+    return request.model_copy(update=pinned | {"grid": Grid(**axes) if axes else None})

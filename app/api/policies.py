@@ -9,7 +9,9 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from app.api.access import OPERATOR, Server
 from app.catalog import check_space
 from app.services import Services
-from cicerone.wire.policies import Activation, Draft, PolicyInfo, PolicyName, Serving
+from app.storage import dialogues, outcomes
+from cicerone.errors import Conflict, Invalid
+from cicerone.wire.policies import Activation, Draft, Period, PolicyInfo, PolicyName, Serving
 from cicerone.wire.turns import Identifier
 from policy_store import file_format, serving, store
 from policy_store.spaces import SPACES, Space
@@ -57,9 +59,32 @@ def describe_policy(policy: Identifier, server: Server) -> PolicyInfo:
     return server.database.run(lambda connection: store.describe(connection, policy))
 
 
+@router.delete("/v1/policies/{policy}", status_code=204)
+def delete_policy(policy: Identifier, server: Server) -> None:
+    """Delete `name@version`, unless a town, a running dialogue or an unfinished job uses it."""
+    version = server.database.run(lambda connection: store.resolve(connection, policy))
+    if "@" not in policy:
+        raise Invalid(f"Name the version to delete, as in {version}.")
+    if job := server.jobs.using(version):
+        raise Conflict(f"Job {job} uses {version}. Let it finish, or cancel it.")
+
+    def delete(connection: sa.Connection) -> None:
+        for town, split in serving.splits(connection).items():
+            if version in split:
+                raise Conflict(f"{version} serves {town}. Activate another policy there first.")
+        if version in dialogues.policies_in_use(connection, server.settings.active_since()):
+            raise Conflict(
+                f"Dialogues that can still go on use {version}. Delete it once they have been "
+                f"idle for {server.settings.idle_hours:g} hours."
+            )
+        store.delete(connection, version)
+
+    server.database.run(delete)
+
+
 @router.get("/v1/policies/{policy}/file")
 def export_policy(policy: Identifier, server: Server) -> Response:
-    file = server.database.run(lambda connection: store.fetch(connection, policy))
+    file = server.database.run(lambda db: store.fetch(db, store.resolve(db, policy)))
     return Response(file, media_type="application/json")
 
 
@@ -81,6 +106,15 @@ def policy_history(
 ) -> list[Serving]:
     name = server.catalog.town(town).name
     return server.database.run(lambda connection: serving.history(connection, name, limit))
+
+
+@router.get("/v1/towns/{town}/policy/outcomes")
+def policy_outcomes(
+    town: Identifier, server: Server, limit: Annotated[int, Query(ge=1, le=100)] = 10
+) -> list[Period]:
+    """How visitors fared with each policy under the latest activations, newest first."""
+    name = server.catalog.town(town).name
+    return server.database.run(lambda connection: outcomes.periods(connection, name, limit))
 
 
 @router.put("/v1/towns/{town}/policy")

@@ -2,40 +2,52 @@
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
 
 from app.conversation import Answer
 from app.dialogue.state import DialogueState
-from app.storage.tables import dialogues, turns
+from app.storage.tables import OFFERED, dialogues, turns
 from cicerone.errors import NotFound
 from cicerone.wire.turns import Utterance
 
 _decode_state = msgspec.json.Decoder(DialogueState).decode
 _encode = msgspec.json.Encoder().encode
 
-_READ = sa.select(dialogues.c.id, dialogues.c.state).where(
-    dialogues.c.id.in_(sa.bindparam("ids", expanding=True))
-)
+_READ = sa.select(
+    dialogues.c.id, dialogues.c.state, dialogues.c.stage, dialogues.c.updated_at
+).where(dialogues.c.id.in_(sa.bindparam("ids", expanding=True)))
 _START = dialogues.insert()
 _UPDATE = dialogues.update().where(dialogues.c.id == sa.bindparam("dialogue_id"))
 _APPEND = turns.insert()
 
 
+class Stored(NamedTuple):
+    state: DialogueState
+    stage: int
+    updated_at: float
+
+
+def first_id_at(seconds: float) -> str:
+    """Dialogues started before this time have smaller ids, and the rest larger ones."""
+    return f"{max(int(seconds * 1000), 0):012x}"
+
+
 def new_id() -> str:
     """The time, which keeps new rows together in the index, then 128 random bits."""
-    return f"{time.time_ns() // 1_000_000:012x}{secrets.token_hex(16)}"
+    return first_id_at(time.time()) + secrets.token_hex(16)
 
 
 def unknown(dialogue_id: str) -> NotFound:
     return NotFound(f"There is no dialogue {dialogue_id!r}. Leave dialogue_id out to start one.")
 
 
-def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, DialogueState]:
+def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Stored]:
     rows = connection.execute(_READ, {"ids": ids}) if ids else ()
-    return {dialogue_id: _decode_state(state) for dialogue_id, state in rows}
+    return {key: Stored(_decode_state(state), stage, at) for key, state, stage, at in rows}
 
 
 def encode_said(said: Utterance) -> str:
@@ -48,9 +60,11 @@ def read_turn(connection: sa.Connection, dialogue_id: str, number: int) -> sa.Ro
     return connection.execute(sa.select(turns.c.said, turns.c.reply).where(wanted)).first()
 
 
-def write(connection: sa.Connection, answers: Sequence[Answer]) -> None:
+def write(
+    connection: sa.Connection, answers: Sequence[Answer], before: Mapping[str, Stored]
+) -> None:
     now = time.time()
-    started, updated, logged = [], [], []
+    started, advanced, updated, logged = [], [], [], []
     # One order for all writers, so that two batches cannot deadlock.
     for answer in sorted(answers, key=lambda answer: answer.reply.dialogue_id):
         reply, state = answer.reply, answer.now.state
@@ -60,9 +74,13 @@ def write(connection: sa.Connection, answers: Sequence[Answer]) -> None:
             "done": reply.done,
             "state": _encode(state).decode(),
         }
+        offered = reply.venue or state.venue is not None
+        stage = OFFERED if offered else int(answer.understood is not None)
         if state.turn == 1:
             first = {"id": reply.dialogue_id, "town": state.town, "policy": state.policy}
-            started.append(row | first | {"started_at": now})
+            started.append(row | first | {"started_at": now, "stage": stage})
+        elif stage > before[reply.dialogue_id].stage:  # named only then, to spare its index
+            advanced.append(row | {"dialogue_id": reply.dialogue_id, "stage": stage})
         else:
             updated.append(row | {"dialogue_id": reply.dialogue_id})
         logged.append(
@@ -77,6 +95,24 @@ def write(connection: sa.Connection, answers: Sequence[Answer]) -> None:
                 "reply": _encode(reply).decode(),
             }
         )
-    for statement, rows in ((_APPEND, logged), (_START, started), (_UPDATE, updated)):
+    for statement, rows in (
+        (_START, started),
+        (_APPEND, logged),
+        (_UPDATE, advanced),
+        (_UPDATE, updated),
+    ):
         if rows:
             connection.execute(statement, rows)
+
+
+def policies_in_use(connection: sa.Connection, active_since: float) -> set[str]:
+    """The policies of the dialogues that can still go on."""
+    running = sa.select(dialogues.c.policy).where(dialogues.c.updated_at >= active_since)
+    return set(connection.scalars(running.distinct()))
+
+
+def purge(connection: sa.Connection, idle_since: float, limit: int) -> int:
+    """Delete the oldest dialogues that have had no turn since then, with their log."""
+    old = (dialogues.c.id < first_id_at(idle_since)) & (dialogues.c.updated_at < idle_since)
+    oldest = sa.select(dialogues.c.id).where(old).order_by(dialogues.c.id).limit(limit)
+    return connection.execute(dialogues.delete().where(dialogues.c.id.in_(oldest))).rowcount

@@ -4,6 +4,11 @@ import sqlalchemy as sa
 
 metadata = sa.MetaData()
 
+GREETED, SPOKEN, OFFERED = range(3)
+"""A dialogue's `stage`: the furthest that it got."""
+
+_HAS_SENDER, _UNCLEAR = sa.text("sender IS NOT NULL"), sa.text("confidence < 0.5")
+
 dialogues = sa.Table(
     "dialogues",
     metadata,
@@ -15,13 +20,29 @@ dialogues = sa.Table(
     sa.Column("turns", sa.Integer, nullable=False),
     sa.Column("done", sa.Boolean, nullable=False),
     sa.Column("helped", sa.Boolean),
+    sa.Column("stage", sa.SmallInteger, nullable=False),
+    sa.Column("sender", sa.String(64)),
     sa.Column("state", sa.Text, nullable=False),
+    sa.Index("ix_dialogues_review", "town", "helped", "stage", "id"),
+    sa.Index(
+        "ix_dialogues_sender",
+        "sender",
+        "id",
+        sqlite_where=_HAS_SENDER,
+        postgresql_where=_HAS_SENDER,
+    ),
 )
+"""`sender` is the hash of a Rasa sender. No index holds a column that changes at every turn."""
 
 turns = sa.Table(
     "turns",
     metadata,
-    sa.Column("dialogue_id", sa.String(64), primary_key=True),
+    sa.Column(
+        "dialogue_id",
+        sa.String(64),
+        sa.ForeignKey("dialogues.id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
     sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("at", sa.Double, nullable=False),
     sa.Column("said", sa.Text, nullable=False),
@@ -29,5 +50,6 @@ turns = sa.Table(
     sa.Column("confidence", sa.Double),
     sa.Column("decision", sa.Text, nullable=False),
     sa.Column("reply", sa.Text, nullable=False),
+    sa.Index("ix_turns_unclear", "at", sqlite_where=_UNCLEAR, postgresql_where=_UNCLEAR),
 )
 """The log. `confidence` is that of the likeliest reading, and null where nothing was said."""

@@ -10,15 +10,22 @@ from cicerone.cli.common import Town, connect, print_table
 from cicerone.errors import Invalid
 
 if TYPE_CHECKING:
-    from cicerone.wire.jobs import Job
+    from cicerone.wire.jobs import Comparison, Job
     from cicerone.wire.policies import Metrics
 
 commands = typer.Typer()
 
-Dialogues = Annotated[int | None, typer.Option(help="How many to hold.")]
+COLUMNS = ("policy", "tested on", "success (95% interval)", "reward", "turns")
+GRID_OPTIONS = ("town", "visitors", "algorithm", "policy", "dialogues", "error_rate", "seed")
+GRID_HELP = """Give --seed, --error-rate, --dialogues, --visitors, --town, --algorithm or --policy
+several values, as in --seed 0,1,2, and every combination is run, spread over the workers."""
+
+Dialogues = Annotated[str | None, typer.Option(metavar="N", help="How many to hold.")]
 ErrorRate = Annotated[
-    float | None, typer.Option(help="The chance that the top hypothesis is wrong, such as 0.15.")
+    str | None,
+    typer.Option(metavar="RATE", help="The chance that the top hypothesis is wrong, such as 0.15."),
 ]
+Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Visitors = Annotated[
     str | None,
     typer.Option(
@@ -30,7 +37,7 @@ AsJSON = Annotated[bool, typer.Option("--json", help="Print the finished job as 
 Wait = Annotated[bool, typer.Option(help="Without waiting, print just the job's id.")]
 
 
-@commands.command()
+@commands.command(epilog=GRID_HELP)
 def train(
     town: Town = None,
     algorithm: Annotated[
@@ -38,7 +45,7 @@ def train(
     ] = "neural-fq",
     dialogues: Dialogues = None,
     error_rate: ErrorRate = None,
-    seed: int = 0,
+    seed: Seed = "0",
     visitors: Visitors = None,
     form: Form = None,
     name: Annotated[str | None, typer.Option(help="The name to store the policy under.")] = None,
@@ -49,7 +56,9 @@ def train(
     setting: Annotated[
         list[str] | None, typer.Option("--set", help="A learner's setting, as NAME=JSON.")
     ] = None,
-    evaluation_dialogues: Dialogues = None,
+    evaluation_dialogues: Annotated[
+        int | None, typer.Option(help="How many to test it on.")
+    ] = None,
     wait: Wait = True,
     as_json: AsJSON = False,
 ) -> None:
@@ -74,13 +83,13 @@ def train(
     _run(request, wait, as_json)
 
 
-@commands.command()
+@commands.command(epilog=GRID_HELP)
 def evaluate(
     policy: Annotated[str | None, typer.Option(help="The serving one if left out.")] = None,
     town: Town = None,
     dialogues: Dialogues = None,
     error_rate: ErrorRate = None,
-    seed: int = 0,
+    seed: Seed = "0",
     visitors: Visitors = None,
     form: Form = None,
     against: Annotated[str | None, typer.Option(help="A policy to compare it with.")] = None,
@@ -134,6 +143,17 @@ def _setting(text: str) -> tuple[str, Any]:
         return name, value
 
 
+def _with_grid(options: dict[str, Any]) -> dict[str, Any]:
+    request = {name: value for name, value in options.items() if value is not None}
+    for name in GRID_OPTIONS:
+        if isinstance(request.get(name), str) and "," in request[name]:
+            values = [value.strip() for value in request.pop(name).split(",")]
+            if name == "dialogues" and any(value.startswith("0") for value in values):
+                raise Invalid("Commas part several sizes here. Write 10000, not 10,000.")
+            request.setdefault("grid", {})[name] = values
+    return request
+
+
 def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
@@ -141,7 +161,7 @@ def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
     from cicerone.wire.jobs import Job
 
     client = connect()
-    body = json.dumps({name: value for name, value in request.items() if value is not None})
+    body = json.dumps(_with_grid(request))
     job = client.connection.call(Job, "POST", "/v1/jobs", body.encode())
     if not wait:
         print(job.id)
@@ -165,18 +185,42 @@ def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
             ) from None
     if as_json:
         print(job.model_dump_json(indent=2))
+    elif job.parts:
+        _report_grid(job)
     else:
         _report(job)
+
+
+def _report_grid(job: "Job") -> None:
+    varied = (
+        [name for name in job.request.grid.axes() if name != "policy"] if job.request.grid else []
+    )
+    rows = [
+        (
+            *(getattr(part.request, name) for name in varied),
+            *_row(part.policy, part.metrics),
+            *([_gain(part.comparison)] if part.comparison else []),
+        )
+        for part in job.parts
+        if part.metrics
+    ]
+    gain = ["reward gain"] if job.parts[0].comparison else []
+    print_table((*(name.replace("_", " ") for name in varied), *COLUMNS, *gain), rows)
+
+
+def _gain(comparison: "Comparison") -> str:
+    return "{:+.2f} ({:+.2f} to {:+.2f})".format(
+        comparison.reward_gain, *comparison.reward_gain_interval
+    )
 
 
 def _report(job: "Job") -> None:
     rows = [_row(job.policy, job.metrics)] if job.metrics else []
     if comparison := job.comparison:
         rows.append(_row(comparison.against, comparison.metrics))
-    print_table(("policy", "dialogues", "success (95% interval)", "reward", "turns"), rows)
+    print_table(COLUMNS, rows)
     if comparison:
-        low, high = comparison.reward_gain_interval
-        print(f"Reward gain: {comparison.reward_gain:+.2f} ({low:+.2f} to {high:+.2f})")
+        print(f"Reward gain: {_gain(comparison)}")
     if job.promoted:
         print(f"{job.policy} now serves {job.request.town}.")
     elif job.request.kind == "train":

@@ -11,7 +11,9 @@ from cicerone.errors import Invalid
 if TYPE_CHECKING:
     from cicerone.wire.policies import Serving
 
-commands = typer.Typer(help="List, activate, roll back, export and upload policies.")
+commands = typer.Typer(
+    help="List, activate, compare, roll back, export, upload and delete policies."
+)
 
 Policy = Annotated[str, typer.Argument(help="name@version; a bare name is its newest version.")]
 
@@ -78,6 +80,33 @@ def history(town: Town = None) -> None:
 
 
 @commands.command()
+def outcomes(town: Town = None) -> None:
+    """How real visitors fared with each policy, with 95% intervals, for each activation."""
+    client = connect()
+    rows = [
+        (
+            f"{period.since:%F %T %Z}" if period.since else "the start",
+            found.policy,
+            found.dialogues,
+            _percent(found.offered, found.offered_interval),
+            found.rated,
+            _percent(found.helped, found.helped_interval),
+            "{:.1f} ({:.1f} to {:.1f})".format(found.turns, *found.turns_interval),
+        )
+        for period in client.policies.outcomes(town_or_default(client, town))
+        for found in period.outcomes
+    ]
+    print_table(("since", "policy", "dialogues", "got an offer", "rated", "helped", "turns"), rows)
+
+
+@commands.command()
+def delete(policy: Annotated[str, typer.Argument(help="name@version.")]) -> None:
+    """Delete a version that nothing uses."""
+    connect().policies.delete(policy)
+    print(f"{policy} is deleted.")
+
+
+@commands.command()
 def export(policy: Policy, file: Path) -> None:
     """Write a policy to a new file."""
     content = connect().policies.export(policy)
@@ -92,6 +121,10 @@ def upload(
 ) -> None:
     """Store a policy file as the next version of a name."""
     print(connect().policies.upload(file.read_bytes(), name).policy)
+
+
+def _percent(share: float | None, interval: tuple[float, float] | None) -> str:
+    return "{:.0%} ({:.0%} to {:.0%})".format(share, *interval) if share is not None and interval else ""
 
 
 def _shares(serving: "Serving") -> str:

@@ -1,4 +1,4 @@
-"""`serve` and `worker`."""
+"""`serve`, `worker`, `backup` and `restore`: the commands that run where the data is."""
 
 import os
 from pathlib import Path
@@ -33,6 +33,30 @@ def worker(data_dir: DataDir = None) -> None:
     """Run a worker on its own."""
     _use(data_dir)
     launch("simulator")
+
+
+@commands.command()
+def backup(file: Path, data_dir: DataDir = None) -> None:
+    """Copy a SQLite installation, running or not, into a new file."""
+    from cicerone import backups
+    from cicerone.settings import Settings
+
+    _use(data_dir)
+    settings = Settings.read().for_local_server()
+    backups.back_up(settings, file)
+    print(f"{file} holds a backup of {settings.database.removeprefix('sqlite:///')}.")
+
+
+@commands.command()
+def restore(file: Path, data_dir: DataDir = None) -> None:
+    """Make a new SQLite installation from a backup. Nothing is overwritten."""
+    from cicerone import backups
+    from cicerone.settings import Settings
+
+    _use(data_dir)
+    settings = Settings.read()
+    backups.restore(file, settings)
+    print(f"Restored. To serve it: cicerone serve --data-dir {settings.data_dir}")
 
 
 def _use(data_dir: Path | None) -> None:

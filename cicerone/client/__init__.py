@@ -34,7 +34,7 @@ class Client:
         retry_for: float = 0,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
-        settings = (Settings(url=url) if url else Settings()).for_local_server()
+        settings = Settings.read(url).for_local_server()
         token = settings.admin_token if token is None else token
         self.connection = Connection(settings.url, token, retry_for, transport)
         self.dialogues = Dialogues(self.connection)

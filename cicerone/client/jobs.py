@@ -8,6 +8,7 @@ from cicerone.errors import CiceroneError
 from cicerone.wire.jobs import EvaluateJob, Job, TrainJob
 
 POLL_SECONDS = 0.25
+POLL_SECONDS_PER_PART = 0.005
 
 
 class Jobs:
@@ -30,7 +31,7 @@ class Jobs:
         """The job once it has succeeded. Raises if it fails or is cancelled."""
         while (job := self.get(job_id)).status in ("queued", "running"):
             watch(job)
-            time.sleep(POLL_SECONDS)
+            time.sleep(POLL_SECONDS + POLL_SECONDS_PER_PART * len(job.parts))
         if job.status != "succeeded":
             raise CiceroneError(f"Job {job.id} {job.status}. {job.error or ''}".strip())
         return job

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from cicerone.client.connection import Connection, segment
-from cicerone.wire.policies import Activation, Draft, PolicyInfo, Serving
+from cicerone.wire.policies import Activation, Draft, Period, PolicyInfo, Serving
 
 
 class Policies:
@@ -22,6 +22,10 @@ class Policies:
     def upload(self, file: bytes, name: str | None = None) -> PolicyInfo:
         return self._connection.call(PolicyInfo, "POST", "/v1/policies", file, {"name": name})
 
+    def delete(self, policy: str) -> None:
+        """Raises `Conflict` while a town, a running dialogue or an unfinished job uses it."""
+        self._connection.send("DELETE", f"/v1/policies/{segment(policy)}", repeatable=False)
+
     def draft(self, file: bytes) -> str:
         """Let simulated turns use a policy for a day, without listing it or giving it a version."""
         return self._connection.call(Draft, "POST", "/v1/drafts", file).policy
@@ -31,6 +35,11 @@ class Policies:
 
     def history(self, town: str) -> list[Serving]:
         return self._connection.call(list[Serving], "GET", f"{_path(town)}/history")
+
+    def outcomes(self, town: str, limit: int | None = None) -> list[Period]:
+        """How visitors fared with each policy under the latest activations, newest first."""
+        path = f"{_path(town)}/outcomes"
+        return self._connection.call(list[Period], "GET", path, query={"limit": limit})
 
     def activate(
         self, town: str, policy: str | Mapping[str, float], replaces: str | None = None

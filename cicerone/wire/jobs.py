@@ -1,9 +1,11 @@
 """Training and evaluation jobs."""
 
+import math
 from datetime import datetime
-from typing import Annotated, Literal, Self
+from itertools import product
+from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, Field, JsonValue, model_validator
+from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
 from cicerone.wire.policies import CurvePoint, Metrics, PolicyName
 from cicerone.wire.simulation import Chance, Frozen, Preset, Visitors
@@ -15,16 +17,36 @@ APPLICATION = "cicerone"
 WORKFLOW_VERSION = "1"
 """DBOS's default is a hash of the source, which would strand running jobs at every upgrade."""
 PROGRESS_EVENT = "progress"
-WORK_SUFFIX = "-work"
-"""A job's checkpoints and progress belong to a child workflow, deleted when the job succeeds."""
 
 MAX_DIALOGUES = 1_000_000
+MAX_PARTS = 1_000
+MAX_GRID_DIALOGUES = 100_000_000
 MIN_PROMOTION_DIALOGUES = 200
 """Below this the normal interval of the gain can't be trusted."""
 
 Algorithm = Literal["neural-fq", "lsfq", "lspi", "sparse-lsfq", "sparse-lspi", "grid-mc"]
 Dialogues = Annotated[int, Field(ge=1, le=MAX_DIALOGUES)]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Scalar = bool | int | FiniteFloat | Identifier | None
+
+T = TypeVar("T")
+Axis = Annotated[tuple[T, ...], Field(max_length=MAX_PARTS)]
+
+
+class Grid(Frozen):
+    """Values that replace the job's own. Each combination is a part, which any worker may run."""
+
+    town: Axis[Identifier] = ()
+    visitors: Axis[Preset] = ()
+    algorithm: Axis[Algorithm] = ()
+    policy: Axis[Identifier] = ()
+    dialogues: Axis[Dialogues] = ()
+    error_rate: Axis[Chance] = ()
+    seed: Axis[Seed] = ()
+
+    def axes(self) -> dict[str, tuple[Any, ...]]:
+        return {name: tuple(dict.fromkeys(values)) for name, values in self if values}
 
 
 class Simulation(Frozen):
@@ -35,7 +57,29 @@ class Simulation(Frozen):
     """The chance that the top hypothesis is wrong. Left out, the visitors' own: mostly 0.15."""
     form: Literal["slu", "top", "text", "asr"] | None = None
     """Replaces the `form` of the visitors' channel."""
-    seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
+    seed: Seed = 0
+    dialogues: Dialogues
+    grid: Grid | None = None
+
+    def parts(self) -> list[Self]:
+        """One request for each combination of the grid; without a grid, just this one."""
+        axes = self.grid.axes() if self.grid else {}
+        return [
+            self.model_copy(update=dict(zip(axes, values, strict=True), grid=None))
+            for values in product(*axes.values())
+        ]
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        axes = self.grid.axes() if self.grid else {}
+        for name in axes.keys() - type(self).model_fields.keys():
+            raise ValueError(f"this kind of job has no {name} for the grid to vary")
+        if (count := math.prod(map(len, axes.values()))) > MAX_PARTS:
+            raise ValueError(f"a grid has at most {MAX_PARTS} parts, not {count}; split it")
+        sizes = axes.get("dialogues", (self.dialogues,))
+        if sum(sizes) * count // len(sizes) > MAX_GRID_DIALOGUES:
+            raise ValueError(f"a grid has at most {MAX_GRID_DIALOGUES:,} dialogues; split it")
+        return self
 
 
 class TrainJob(Simulation):
@@ -47,7 +91,7 @@ class TrainJob(Simulation):
     """More towns in which to hold the training dialogues."""
     source: Literal["simulation", "log"] = "simulation"
     """`log` learns from the latest real dialogues whose visitors said whether they were helped."""
-    settings: dict[str, JsonValue] = Field(default={}, max_length=50)
+    settings: dict[Identifier, Scalar | Axis[Scalar]] = Field(default={}, max_length=50)
     """Changes to the learner's settings."""
     evaluation_dialogues: Dialogues = 2_000
     curve_dialogues: Annotated[int, Field(ge=0, le=MAX_DIALOGUES)] = 0
@@ -57,10 +101,15 @@ class TrainJob(Simulation):
     promote: bool = False
     """Serve it in the town, if it beats the serving policy on the same goals, beyond noise."""
 
+    def total_dialogues(self) -> int:
+        return self.dialogues + self.evaluation_dialogues * (2 if self.promote else 1)
+
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.space == "form" and (self.promote or self.source == "log"):
             raise ValueError("promotion and learning from the log take the tourist space")
+        if self.promote and self.grid:
+            raise ValueError("a grid can't be promoted; activate the best of its parts")
         if self.promote and self.evaluation_dialogues < MIN_PROMOTION_DIALOGUES:
             raise ValueError(
                 f"promotion takes {MIN_PROMOTION_DIALOGUES} evaluation_dialogues or more"
@@ -75,6 +124,9 @@ class EvaluateJob(Simulation):
     dialogues: Dialogues = 2_000
     against: Identifier | None = None
     """Another policy to meet the same visitors, for a paired comparison."""
+
+    def total_dialogues(self) -> int:
+        return self.dialogues * (2 if self.against else 1)
 
 
 JobRequest = Annotated[TrainJob | EvaluateJob, Field(discriminator="kind")]
@@ -110,3 +162,5 @@ class Job(Outcome):
     created_at: datetime
     progress: Progress = Progress()
     error: str | None = None
+    parts: list["Job"] = []
+    """A grid's jobs, in the order of `Grid`'s fields. It ends when all of them have."""

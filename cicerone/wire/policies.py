@@ -95,3 +95,30 @@ class Serving(BaseModel):
     """Each policy's share of new dialogues."""
     since: datetime | None
     """Null while the town has only ever had the default."""
+
+
+class VisitorOutcomes(BaseModel):
+    """How real visitors fared with one policy, with 95% intervals.
+
+    Dialogues that never got past the greeting are left out.
+    """
+
+    policy: str
+    dialogues: int
+    offered: float
+    """The share in which a venue was offered."""
+    offered_interval: Interval
+    turns: float
+    turns_interval: Interval
+    rated: int
+    """How many visitors said whether they were helped."""
+    helped: float | None
+    """The share of those who were."""
+    helped_interval: Interval | None
+
+
+class Period(Serving):
+    """From one activation to the next, and the dialogues that started in between."""
+
+    until: datetime | None
+    outcomes: list[VisitorOutcomes]

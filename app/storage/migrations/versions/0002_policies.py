@@ -16,6 +16,7 @@ def upgrade() -> None:
         sa.Column("space", sa.String(40), nullable=False),
         sa.Column("checksum", sa.String(80), nullable=False),
         sa.Column("created_at", sa.Double, nullable=False),
+        sa.Column("deleted_at", sa.Double),
         sa.Column("provenance", sa.Text, nullable=False),
         sa.Column("file", sa.LargeBinary, nullable=False),
     )

@@ -1,0 +1,35 @@
+"""Deleting what is no longer wanted."""
+
+import time
+from functools import partial
+
+import sqlalchemy as sa
+
+from app.settings import ServerSettings
+from app.storage import dialogues
+from app.storage.database import Database
+from policy_store import serving, store
+
+PURGE_BATCH = 200
+"""Small, so that turns are committed between the batches."""
+PURGE_SECONDS = 5
+GRACE_SECONDS = 60
+"""By then every server has long stopped giving a deleted policy to new dialogues."""
+
+
+def tidy(database: Database, settings: ServerSettings) -> None:
+    if settings.keep_log_days:
+        idle_since = time.time() - settings.keep_log_days * 24 * 3600
+        purge = partial(dialogues.purge, idle_since=idle_since, limit=PURGE_BATCH)
+        deadline = time.monotonic() + PURGE_SECONDS
+        while database.run(purge) == PURGE_BATCH and time.monotonic() < deadline:
+            time.sleep(0.02)
+    database.run(partial(_discard_policy_files, settings.active_since()))
+
+
+def _discard_policy_files(active_since: float, connection: sa.Connection) -> None:
+    if deleted := store.awaiting_discard(connection, time.time() - GRACE_SECONDS):
+        in_use = dialogues.policies_in_use(connection, active_since)
+        store.discard_files(
+            connection, deleted.difference(in_use, *serving.splits(connection).values())
+        )
