@@ -11,11 +11,11 @@ from contextlib import contextmanager, nullcontext
 
 import uvicorn
 
-from cicerone.logs import log_as_json
 from app.api.application import create_app
 from app.services import Services
 from app.settings import ServerSettings
 from cicerone.errors import Unavailable
+from cicerone.logs import log_as_json
 from cicerone.process import settle_heap
 
 WORKER_RESTART_SECONDS = 2

@@ -8,12 +8,12 @@ from functools import partial
 from app.catalog import Catalog
 from app.desk import Desk
 from app.job_queue import JobQueue
+from app.metrics import Metrics
 from app.settings import ServerSettings
 from app.storage import housekeeping
 from app.storage.database import Database
-from app.metrics import Metrics
-from cicerone.logs import logger
 from cicerone.engines import AWAY, cause_of
+from cicerone.logs import logger
 
 REFRESH_SECONDS = 0.5
 TIDY_SECONDS = 30

@@ -1,7 +1,7 @@
 """The server's own settings, read from `CICERONE_*`."""
 
 import time
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 

@@ -9,19 +9,14 @@ import logging
 import os
 import sys
 import threading
-import time
 import traceback
 from collections import deque
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
-import prometheus_client as prometheus
-from prometheus_client.core import CounterMetricFamily
-from prometheus_client.registry import Collector
 
 logger = logging.getLogger("cicerone")
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)

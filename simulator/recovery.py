@@ -5,7 +5,6 @@ queues a job again when its mark has stopped changing. DBOS then refuses the old
 so mistaking a slow worker for a dead one costs only the step that it was in.
 """
 
-import logging
 import threading
 import time
 from collections.abc import Iterator

@@ -11,9 +11,9 @@ from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from cicerone.logs import logger
 from cicerone.engines import AWAY, cause_of
 from cicerone.errors import CiceroneError, Invalid
+from cicerone.logs import logger
 from cicerone.wire.turns import Problem
 from cicerone.wire.validation import explain
 

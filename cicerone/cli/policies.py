@@ -124,7 +124,11 @@ def upload(
 
 
 def _percent(share: float | None, interval: tuple[float, float] | None) -> str:
-    return "{:.0%} ({:.0%} to {:.0%})".format(share, *interval) if share is not None and interval else ""
+    return (
+        "{:.0%} ({:.0%} to {:.0%})".format(share, *interval)
+        if share is not None and interval
+        else ""
+    )
 
 
 def _shares(serving: "Serving") -> str:
