@@ -14,11 +14,13 @@ from cicerone.wire.dialogues import CorpusDialogue
 from tourist_db import wants
 from tourist_db.town import Town
 
-OUT_OF_REACH = 0.05
+OUT_OF_REACH = 0.12
 """Added to the true goal's probability, so that a goal which was never heard has a finite cost."""
-PRIOR_TURNS = 10.0
+PRIOR_TURNS = 4.0
 """How strongly a weight is held at its starting value, which decides the ones with little data."""
-FIRST_STEP = 0.5
+FIRST_STEP = 0.35
+FLOORS = {"no_match": 0.35, "unlisted": 0.8}
+"""Left free, these fall until a goal that nothing matches loses however clearly it was heard."""
 
 NBests = Sequence[Sequence[Sequence[ScoredActs]]]
 """For each dialogue and turn, what the tracker is given."""
@@ -27,7 +29,8 @@ NBests = Sequence[Sequence[Sequence[ScoredActs]]]
 @dataclass(frozen=True)
 class Fit:
     loss: float
-    """The negative log probability of the labelled goals, summed over turns."""
+    """Summed over turns: the labelled goal's negative log probability, and the squared error of
+    the top goal's probability, which keeps that honest where the truth was never heard."""
     accuracy: float
 
 
@@ -54,6 +57,7 @@ def assess(
                 for chance, goal, _ in now.hypotheses
             ]
             loss -= math.log(sum(chances) + OUT_OF_REACH)
+            loss += (now.hypotheses[0][0] - (chances[0] > 0)) ** 2
             right, turns = right + (chances[0] > 0), turns + 1
     return Fit(loss, right / max(turns, 1))
 
@@ -79,7 +83,8 @@ def fit_weights(
         return assess(town, corpus, heard, weights).loss + PRIOR_TURNS * drift
 
     def moved(weights: TrackerWeights, name: str, step: float) -> TrackerWeights:
-        return replace(weights, **{name: float(f"{getattr(weights, name) * math.exp(step):.3g}")})
+        value = max(getattr(weights, name) * math.exp(step), FLOORS.get(name, 0))
+        return replace(weights, **{name: float(f"{value:.3g}")})
 
     best, lowest = start, cost(start)
     for sweep in range(sweeps):

@@ -28,7 +28,7 @@ PYDIAL = Visitors(
         thanks=0,
         mumbles=0,
         patience=(4, 5),
-        walks_out=0.15,
+        walks_out=0.18,
         lingers=0,
         max_turns=25,
     ),

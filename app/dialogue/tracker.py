@@ -98,6 +98,7 @@ class _Update:
         self.state, self.prompt, self.town, self.weights = state, hearing.prompt, town, weights
         self.evidence: dict[Goal, float] = {}
         self.passive = self.listed = 0.0
+        self.likeliest = hearing.confidence
         self.claims = [
             (column, hearing.prompt.claimed[slot])
             for column, slot in enumerate(state.slots)
@@ -120,6 +121,8 @@ class _Update:
     def add(self, reading: Reading) -> None:
         state, weights, intents = self.state, self.weights, reading.intents
         confidence = reading.confidence**weights.sharpness
+        if reading.confidence < self.likeliest:
+            confidence *= weights.lower_rank
         self.listed += confidence
         agreed = (self.prompt.confirming or state.proposal) if "affirm" in intents else None
         refused = "negate" in intents and self.claims and not self.prompt.no_match
@@ -202,7 +205,7 @@ class _Update:
         elif slot == "name":
             fresh = weights.by_name
         else:
-            fresh = self._value_prior(slot, want)
+            fresh = self._value_prior(slot, want, reading.confidence)
         repeat = weights.repeated
         if slot in prompt.claimed:
             change *= weights.changed_no_match if prompt.no_match else weights.changed_claimed
@@ -218,7 +221,7 @@ class _Update:
         fresh *= context
         return self.state.slots.index(slot), want, fresh, context * repeat, fresh * change
 
-    def _value_prior(self, slot: str, want: str) -> float:
+    def _value_prior(self, slot: str, want: str, confidence: float) -> float:
         weights, town = self.weights, self.town
         counts = town.ontology.values.get(slot)
         if not counts:
@@ -228,8 +231,10 @@ class _Update:
         if count is None:
             count = town.having(slot, want).bit_count()
             prior *= weights.either if len(wants.values_of(want)) > 1 else 1
-        lift: float = ((count + 1) / (sum(counts.values()) / len(counts) + 1)) ** weights.popularity
-        return prior * lift
+        # Few venues make a value less likely, but a confident reading overrules that.
+        supply = (count + 0.5) / (count + 0.5 + sum(counts.values()) / len(counts))
+        damping: float = (2 * supply) ** (weights.popularity * (1 - confidence))
+        return prior * damping
 
     def _drop_name(self, goal: list[str]) -> None:
         """A search by constraints, or for something else, ends a search by name."""
