@@ -10,6 +10,8 @@ from pathlib import Path
 import httpx
 
 from cicerone import Client
+from cicerone.engines import create_engine
+from cicerone.settings import Settings
 
 ROOT = Path(__file__).parent.parent
 TOKEN = "test-token"
@@ -87,6 +89,12 @@ class Server:
                 stdout=log,
                 stderr=log,
             )
+
+    def engine(self, jobs=False):
+        """A connection of one's own to this server's database, or to that of its jobs."""
+        url, folder = map(self.environment.get, ("CICERONE_DATABASE_URL", "CICERONE_DATA_DIR"))
+        settings = Settings(database_url=url, data_dir=folder)
+        return create_engine(settings.jobs_database if jobs else settings.database)
 
     def log(self):
         return (self.folder / "server.log").read_text()

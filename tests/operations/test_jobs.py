@@ -1,0 +1,171 @@
+"""Jobs and their workers, on both databases."""
+
+import resource
+import signal
+
+import pytest
+import sqlalchemy as sa
+
+from cicerone import EvaluateJob, TrainJob
+from cicerone.errors import CiceroneError, Conflict, Invalid, NotFound
+from cicerone.wire.jobs import Grid
+from tests.operations.conftest import eventually
+
+TRAINING = TrainJob(
+    dialogues=400, evaluation_dialogues=30, seed=5, settings={"first_round": 50, "growth": 0}
+)
+ENDLESS = EvaluateJob(dialogues=1_000_000)
+
+
+class Workers:
+    """Two of them, by their ids."""
+
+    def __init__(self, site):
+        self.site, self.processes, self.engine = site, [], site.engine(jobs=True)
+        self.schema = "" if self.engine.dialect.name == "sqlite" else "dbos."
+        self.by_id = {}
+        self.add()
+        self.add()
+
+    def add(self):
+        known = self.site.log().count("\nWorker ")
+        self.processes.append(self.site.spawn("worker"))
+        eventually(lambda: self.site.log().count("\nWorker ") > known)
+        self.by_id[self.site.log().rpartition("\nWorker ")[2].split()[0]] = self.processes[-1]
+
+    def _rows(self, column, table, job_id):
+        query = f"SELECT {column} FROM {self.schema}{table} WHERE workflow_uuid = :id"
+        with self.engine.connect() as connection:
+            return connection.scalars(sa.text(query), {"id": job_id}).all()
+
+    def of(self, job_id):
+        return self.by_id.get(self._rows("executor_id", "workflow_status", job_id)[0])
+
+    def checkpoints(self, job_id):
+        return self._rows("started_at_epoch_ms", "operation_outputs", job_id)
+
+
+@pytest.fixture(scope="module")
+def workers(pair):
+    running = Workers(pair[0])
+    yield running
+    for process in running.processes:
+        process.kill()
+        process.wait()
+    running.engine.dispose()
+
+
+@pytest.fixture(scope="module")
+def undisturbed(pair, workers):
+    """The checksum of what TRAINING gives."""
+    client = pair[0].client
+    return client.policies.get(client.jobs.run(TRAINING).policy).checksum
+
+
+def under_way(site, request):
+    job = site.client.jobs.start(request)
+    eventually(lambda: site.client.jobs.get(job.id).progress.dialogues)
+    return job
+
+
+def result(site, job):
+    return site.client.policies.get(site.client.jobs.wait(job.id).policy).checksum
+
+
+def test_another_seed_gives_another_policy(site, undisturbed):
+    job = site.client.jobs.start(TRAINING.model_copy(update={"seed": 6}))
+    assert result(site, job) != undisturbed
+
+
+def test_a_killed_workers_job_goes_on_from_its_checkpoint_on_another(site, workers, undisturbed):
+    job = under_way(site, TRAINING)
+    victim = workers.of(job.id)
+    victim.kill()
+    victim.wait()
+    before = set(workers.checkpoints(job.id))
+    assert before and site.client.jobs.get(job.id).status == "running"
+    eventually(lambda: before < set(workers.checkpoints(job.id)))
+    assert result(site, job) == undisturbed
+    assert workers.of(job.id) is not victim
+    eventually(lambda: not workers.checkpoints(job.id))
+    workers.add()
+
+
+def test_a_frozen_worker_loses_its_job_and_does_no_harm_on_waking(site, workers, undisturbed):
+    if workers.engine.dialect.name == "sqlite":
+        pytest.skip("frozen inside a transaction, it would hold SQLite's only write lock")
+    job = under_way(site, TRAINING)
+    sleeper = workers.of(job.id)
+    sleeper.send_signal(signal.SIGSTOP)
+    try:
+        eventually(lambda: workers.of(job.id) is not sleeper, 90)
+    finally:
+        sleeper.send_signal(signal.SIGCONT)
+    assert result(site, job) == undisturbed
+
+
+def test_a_job_rides_out_a_server_restart(site, undisturbed):
+    job = under_way(site, TRAINING)
+    site.kill()
+    site.start()
+    assert result(site, job) == undisturbed
+
+
+def test_a_job_rides_out_a_full_disk(site, workers, undisturbed):
+    if workers.engine.dialect.name != "sqlite" or not hasattr(resource, "prlimit"):
+        pytest.skip("takes a limit on the files that the worker itself writes")
+    job = under_way(site, TRAINING)
+    worker, unlimited = workers.of(job.id), resource.RLIM_INFINITY
+    resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (1, unlimited))
+    try:
+        eventually(lambda: workers.of(job.id) is not worker)
+    finally:
+        resource.prlimit(worker.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+    assert result(site, job) == undisturbed
+
+
+def test_a_grid_fans_out_and_each_part_equals_the_job_alone(site, workers):
+    jobs = site.client.jobs
+    grid = Grid(policy=("eager", "handcrafted"), error_rate=(0, 0.4), seed=(1, 2))
+    whole = jobs.run(EvaluateJob(dialogues=40, grid=grid))
+    assert [(p.policy, p.request.error_rate, p.request.seed) for p in whole.parts] == [
+        (policy, rate, seed)
+        for policy in ("eager@1", "handcrafted@1")
+        for rate in (0, 0.4)
+        for seed in (1, 2)
+    ]
+    assert whole.progress.dialogues == whole.progress.total == 320
+    assert len({workers.of(part.id) for part in whole.parts}) == 2
+    assert jobs.all(1)[0].id == whole.id
+    assert jobs.run(whole.parts[-1].request).metrics == whole.parts[-1].metrics
+
+
+def test_cancelling_a_grid_frees_the_workers_and_drops_the_checkpoints(site, workers):
+    jobs = site.client.jobs
+    whole = under_way(site, ENDLESS.model_copy(update={"grid": Grid(seed=(1, 2, 3))}))
+    cancelled = jobs.cancel(whole.id)
+    assert {cancelled.status, *(part.status for part in cancelled.parts)} == {"cancelled"}
+    quick = jobs.run(EvaluateJob(dialogues=5))
+    eventually(lambda: not any(workers.checkpoints(part.id) for part in cancelled.parts))
+    with pytest.raises(Conflict, match="already succeeded"):
+        jobs.cancel(quick.id)
+
+
+def test_a_failed_job_names_the_cause(site, workers):
+    with pytest.raises(CiceroneError, match=r"2 of 2 parts failed.*widht"):
+        site.client.jobs.run(TrainJob(settings={"widht": 3}, grid=Grid(seed=(1, 2))))
+
+
+@pytest.mark.parametrize(
+    ("job", "error"),
+    [
+        (TrainJob(town="atlantis"), NotFound),
+        (TrainJob(grid=Grid(town=("demo", "atlantis"))), NotFound),
+        (TrainJob(name="default"), Invalid),
+        (EvaluateJob(policy="nobody"), NotFound),
+        (EvaluateJob(grid=Grid(policy=("eager", "nobody"))), NotFound),
+    ],
+)
+def test_a_job_that_cannot_run_is_refused_at_once(site, job, error):
+    with pytest.raises(error):
+        site.client.jobs.start(job)
