@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic_core import from_json
 
-from cicerone.errors import Conflict, Invalid, NotFound
+from cicerone.errors import Invalid, NotFound
 from cicerone.wire.policies import PolicyInfo, Provenance
 from policy_store import file_format
 from policy_store.tables import drafts, policies
@@ -88,8 +88,6 @@ def add_draft(connection: sa.Connection, file: bytes) -> str:
 def delete(connection: sa.Connection, reference: str) -> None:
     """Unlist a version. Its file stays until `discard_files`, for a dialogue that just drew it."""
     row = _require(connection, reference, _DESCRIPTION)
-    if row.name in SHIPPED:
-        raise Conflict(f"{row.name} comes with Cicerone, and can't be deleted.")
     connection.execute(policies.update().where(_is(row)).values(deleted_at=time.time()))
 
 

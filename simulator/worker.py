@@ -1,6 +1,7 @@
 """The worker: takes jobs off the DBOS queue and runs them against a server, over HTTP."""
 
 import logging
+import os
 import secrets
 import signal
 import socket
@@ -47,7 +48,7 @@ def run_worker(until_input_closes: bool) -> None:
     log_as_json(settings.log_level)
     engine = engines.create_engine(settings.jobs_database, pool_pre_ping=True)
     engines.wait_for(engine)
-    worker_id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+    worker_id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(4)}"
     watch = Watch(worker_id, settings.worker_timeout, engine)
     DBOS(
         config={
@@ -56,6 +57,8 @@ def run_worker(until_input_closes: bool) -> None:
             "application_version": jobs.WORKFLOW_VERSION,
             "executor_id": worker_id,
             "serializer": DBOSPortableJSONSerializer(),
+            # A worker that freezes in a transaction must not keep its job locked.
+            "sys_db_idle_transaction_timeout_sec": settings.worker_timeout,
             "log_level": "WARNING",
         }
     )

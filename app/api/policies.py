@@ -65,6 +65,8 @@ def delete_policy(policy: Identifier, server: Server) -> None:
     version = server.database.run(lambda connection: store.resolve(connection, policy))
     if "@" not in policy:
         raise Invalid(f"Name the version to delete, as in {version}.")
+    if version.partition("@")[0] in store.SHIPPED:
+        raise Conflict(f"{version} comes with Cicerone, and can't be deleted.")
     if job := server.jobs.using(version):
         raise Conflict(f"Job {job} uses {version}. Let it finish, or cancel it.")
 

@@ -1,12 +1,11 @@
 """`train`, `evaluate` and `jobs`."""
 
 import json
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cicerone.cli.common import Town, connect, print_table
+from cicerone.cli.common import Town, connect, print_table, read_visitors
 from cicerone.errors import Invalid
 
 if TYPE_CHECKING:
@@ -70,7 +69,7 @@ def train(
         "dialogues": dialogues,
         "error_rate": error_rate,
         "seed": seed,
-        "visitors": _visitors(visitors),
+        "visitors": read_visitors(visitors),
         "form": form,
         "name": name,
         "promote": promote,
@@ -104,7 +103,7 @@ def evaluate(
         "dialogues": dialogues,
         "error_rate": error_rate,
         "seed": seed,
-        "visitors": _visitors(visitors),
+        "visitors": read_visitors(visitors),
         "form": form,
         "against": against,
     }
@@ -124,15 +123,6 @@ def jobs(
             for job in ([queue.cancel(cancel)] if cancel else queue.all())
         ],
     )
-
-
-def _visitors(choice: str | None) -> Any:
-    if choice is None or not choice.endswith(".json"):
-        return choice
-    try:
-        return json.loads(Path(choice).read_bytes())
-    except ValueError as error:
-        raise Invalid(f"{choice} is not JSON: {error}.") from error
 
 
 def _setting(text: str) -> tuple[str, Any]:

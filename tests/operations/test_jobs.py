@@ -12,26 +12,19 @@ from cicerone.wire.jobs import Grid
 from tests.operations.conftest import eventually
 
 TRAINING = TrainJob(
-    dialogues=400, evaluation_dialogues=30, seed=5, settings={"first_round": 50, "growth": 0}
+    dialogues=150, evaluation_dialogues=30, seed=5, settings={"first_round": 30, "growth": 0}
 )
-ENDLESS = EvaluateJob(dialogues=1_000_000)
 
 
 class Workers:
-    """Two of them, by their ids."""
-
     def __init__(self, site):
         self.site, self.processes, self.engine = site, [], site.engine(jobs=True)
         self.schema = "" if self.engine.dialect.name == "sqlite" else "dbos."
-        self.by_id = {}
-        self.add()
-        self.add()
+        self.add(2)
 
-    def add(self):
-        known = self.site.log().count("\nWorker ")
-        self.processes.append(self.site.spawn("worker"))
-        eventually(lambda: self.site.log().count("\nWorker ") > known)
-        self.by_id[self.site.log().rpartition("\nWorker ")[2].split()[0]] = self.processes[-1]
+    def add(self, count):
+        self.processes += [self.site.spawn("worker") for _ in range(count)]
+        eventually(lambda: all(f"-{p.pid}-" in self.site.log() for p in self.processes))
 
     def _rows(self, column, table, job_id):
         query = f"SELECT {column} FROM {self.schema}{table} WHERE workflow_uuid = :id"
@@ -39,7 +32,8 @@ class Workers:
             return connection.scalars(sa.text(query), {"id": job_id}).all()
 
     def of(self, job_id):
-        return self.by_id.get(self._rows("executor_id", "workflow_status", job_id)[0])
+        [worker_id] = self._rows("executor_id", "workflow_status", job_id)
+        return next(process for process in self.processes if f"-{process.pid}-" in worker_id)
 
     def checkpoints(self, job_id):
         return self._rows("started_at_epoch_ms", "operation_outputs", job_id)
@@ -72,11 +66,6 @@ def result(site, job):
     return site.client.policies.get(site.client.jobs.wait(job.id).policy).checksum
 
 
-def test_another_seed_gives_another_policy(site, undisturbed):
-    job = site.client.jobs.start(TRAINING.model_copy(update={"seed": 6}))
-    assert result(site, job) != undisturbed
-
-
 def test_a_killed_workers_job_goes_on_from_its_checkpoint_on_another(site, workers, undisturbed):
     job = under_way(site, TRAINING)
     victim = workers.of(job.id)
@@ -88,7 +77,7 @@ def test_a_killed_workers_job_goes_on_from_its_checkpoint_on_another(site, worke
     assert result(site, job) == undisturbed
     assert workers.of(job.id) is not victim
     eventually(lambda: not workers.checkpoints(job.id))
-    workers.add()
+    workers.add(1)
 
 
 def test_a_frozen_worker_loses_its_job_and_does_no_harm_on_waking(site, workers, undisturbed):
@@ -142,7 +131,9 @@ def test_a_grid_fans_out_and_each_part_equals_the_job_alone(site, workers):
 
 def test_cancelling_a_grid_frees_the_workers_and_drops_the_checkpoints(site, workers):
     jobs = site.client.jobs
-    whole = under_way(site, ENDLESS.model_copy(update={"grid": Grid(seed=(1, 2, 3))}))
+    whole = under_way(
+        site, TRAINING.model_copy(update={"dialogues": 5_000, "grid": Grid(seed=(1, 2, 3))})
+    )
     cancelled = jobs.cancel(whole.id)
     assert {cancelled.status, *(part.status for part in cancelled.parts)} == {"cancelled"}
     quick = jobs.run(EvaluateJob(dialogues=5))

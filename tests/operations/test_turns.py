@@ -45,10 +45,14 @@ def test_turns_at_once_are_put_in_order_or_refused(pair):
     dialogue_id = pair[0].client.say().dialogue_id
     with ThreadPoolExecutor(12) as pool:
         responses = list(
-            pool.map(lambda n: post(pair[n % 2], dialogue_id=dialogue_id, text=f"bar {n}"), range(36))
+            pool.map(
+                lambda n: post(pair[n % 2], dialogue_id=dialogue_id, text=f"bar {n}"), range(36)
+            )
         )
     assert {response.status_code for response in responses} <= {200, 409}
-    answered = sorted((r.json()["turn"], f"bar {n}") for n, r in enumerate(responses) if r.is_success)
+    answered = sorted(
+        (r.json()["turn"], f"bar {n}") for n, r in enumerate(responses) if r.is_success
+    )
     assert len(answered) > 12
     assert list(enumerate(said(pair[0], dialogue_id), 1))[1:] == answered
 
@@ -89,7 +93,16 @@ def test_an_array_has_its_errors_in_place(site):
         {"policy": "nobody@1"},
     ]
     items = site.operator.post("/v1/turns", json=turns).json()
-    assert [item.get("status") or item["turn"] for item in items] == [2, 404, 1, 404, 422, 3, 422, 404]
+    assert [item.get("status") or item["turn"] for item in items] == [
+        2,
+        404,
+        1,
+        404,
+        422,
+        3,
+        422,
+        404,
+    ]
     assert "token" in refusal(site.visitor.post("/v1/turns", json=turns), 401)
 
 

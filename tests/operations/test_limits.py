@@ -1,0 +1,90 @@
+"""Each limit of docs/limits.md that the server's own routes enforce."""
+
+import json
+
+import pytest
+
+from app.api import rate_limit
+from app.api.rate_limit import DEFAULT_PER_MINUTE, RateLimit
+from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
+from tests.operations.conftest import refusal
+from tests.operations.excesses import EXCESSES
+from tests.servers import TOKEN, Server
+
+
+@pytest.mark.parametrize("excess", EXCESSES, ids=lambda excess: excess.name)
+def test_past_a_limit_the_refusal_names_it(server, excess):
+    assert excess.cause in refusal(excess.send(server, excess.body()), excess.status)
+
+
+def test_a_body_of_unstated_length_is_cut_off(server):
+    chunks = (b" " * 2**16 for _ in range(17))
+    assert "1 MiB" in refusal(server.visitor.post("/v1/turns", content=chunks), 413)
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        {"text": "a cheap bar. " * 153 + "x" * 11},
+        {"asr": [{"text": f"bar {n}", "confidence": 0.01} for n in range(100)]},
+        {"slu": [{"acts": [{"act": "hello"}] * 32, "confidence": 1.0001}]},
+    ],
+)
+def test_at_a_limit_a_turn_is_answered(server, turn):
+    assert server.visitor.post("/v1/turns", json=turn).json()["turn"] == 1
+
+
+def test_a_dialogue_ends_at_its_limit_of_turns(site, sql):
+    dialogue_id = site.client.say().dialogue_id
+    [(stored,)] = sql("SELECT state FROM dialogues WHERE id = :id", id=dialogue_id)
+    town, policy, _, *rest = json.loads(stored)
+    late = json.dumps([town, policy, MAX_TURNS_PER_DIALOGUE - 1, *rest])
+    sql("UPDATE dialogues SET state = :state WHERE id = :id", state=late, id=dialogue_id)
+    turn = {"dialogue_id": dialogue_id, "text": "a bar"}
+    assert site.visitor.post("/v1/turns", json=turn).json()["turn"] == MAX_TURNS_PER_DIALOGUE
+    assert "Start a new one" in refusal(site.visitor.post("/v1/turns", json=turn), 422)
+
+
+def statuses(server, count, **headers):
+    return [server.visitor.get("/v1/towns", headers=headers).status_code for _ in range(count)]
+
+
+def test_each_visitor_behind_a_proxy_has_a_rate_limit_which_the_token_lifts(tmp_path):
+    with Server(tmp_path, rate_limit=3, allowed_origins="https://a.example/") as server:
+        first = {"X-Forwarded-For": "192.0.2.1"}
+        assert statuses(server, 4, **first) == [200, 200, 200, 429]
+        assert statuses(server, 1, **{"X-Forwarded-For": "192.0.2.2"}) == [200]
+        assert statuses(server, 1, **{"X-Forwarded-For": "192.0.2.9, 192.0.2.1"}) == [429]
+        assert statuses(server, 1, Authorization="Bearer wrong", **first) == [429]
+        assert statuses(server, 5, Authorization=f"Bearer {TOKEN}", **first) == [200] * 5
+        assert server.visitor.get("/healthz", headers=first).is_success
+        refused = server.visitor.post("/v1/turns", headers=first | {"Origin": "https://a.example"})
+        assert "over 3 requests" in refusal(refused, 429)
+        assert 0 < int(refused.headers["retry-after"]) <= 60
+        assert refused.headers["access-control-allow-origin"] == "https://a.example"
+
+
+def test_only_a_trusted_proxy_may_name_the_visitor(tmp_path):
+    with Server(tmp_path, rate_limit=2, trusted_proxies="192.0.2.0/24") as server:
+        claims = [{"X-Forwarded-For": f"198.51.100.{n}"} for n in range(3)]
+        assert [statuses(server, 1, **claim)[0] for claim in claims] == [200, 200, 429]
+
+
+@pytest.mark.parametrize(
+    ("setting", "addresses", "limited"),
+    [
+        (None, ["192.0.2.1", "::ffff:192.0.2.1"], True),
+        (None, ["2001:db8::1", "2001:db8::2"], True),
+        (None, ["2001:db8:0:1::1", "2001:db8:0:2::1"], False),
+        (None, ["127.0.0.1", "::1"], False),
+        (DEFAULT_PER_MINUTE, ["127.0.0.1", "::1"], True),
+        (0, ["192.0.2.1", "192.0.2.1"], False),
+    ],
+)
+def test_who_shares_a_rate_limit(monkeypatch, setting, addresses, limited):
+    limit = RateLimit(setting)
+    assert not any(limit.seconds_to_wait(addresses[0]) for _ in range(DEFAULT_PER_MINUTE))
+    assert bool(limit.seconds_to_wait(addresses[1])) == limited
+    later = rate_limit.time.monotonic() + 61
+    monkeypatch.setattr(rate_limit.time, "monotonic", lambda: later)
+    assert not limit.seconds_to_wait(addresses[1])
