@@ -1,16 +1,14 @@
 """Success, reward and turns, with 95% intervals."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from cicerone.intervals import around_mean, wilson
 from cicerone.wire.jobs import Comparison
 from cicerone.wire.policies import CurvePoint, Interval, Metrics
 from policy_store.kinds import Floats
 from simulator.experience import Episode
-
-Z = 1.959964
 
 Scores = list[list[float]]
 """Per dialogue: success, reward, turns, turns to a fitting offer."""
@@ -25,7 +23,7 @@ def measure(scores: Scores) -> Metrics:
     return Metrics(
         dialogues=len(scores),
         success=success.mean(),
-        success_interval=_wilson(success.mean(), len(scores)),
+        success_interval=wilson(success.mean(), len(scores)),
         reward=reward.mean(),
         reward_interval=_interval(reward),
         turns=turns.mean(),
@@ -51,13 +49,4 @@ def compare(scores: Scores, rival: str, rival_scores: Scores) -> Comparison:
 
 
 def _interval(sample: Floats) -> Interval:
-    margin = Z * sample.std() / math.sqrt(max(len(sample) - 1, 1))
-    return float(sample.mean() - margin), float(sample.mean() + margin)
-
-
-def _wilson(share: float, count: int) -> Interval:
-    """Unlike the normal interval, it holds near 100%."""
-    centre = share + Z**2 / (2 * count)
-    margin = Z * math.sqrt(share * (1 - share) / count + Z**2 / (4 * count**2))
-    scale = 1 + Z**2 / count
-    return max((centre - margin) / scale, 0.0), min((centre + margin) / scale, 1.0)
+    return around_mean(float(sample.mean()), float(sample.std()), len(sample))

@@ -72,7 +72,7 @@ class Experience:
         self, gamma: float, trust: Floats | float = 0.0, values: Floats | None = None
     ) -> Floats:
         """Each sample's return, mixing in the next state's `values` with the weight `trust`."""
-        returns = self.rewards.copy()
+        returns = self.rewards.astype(float)
         mix = np.broadcast_to(trust, len(self))
         rows = np.flatnonzero(self.last)
         while len(rows := (rows - 1)[(rows > 0) & ~self.last[rows - 1]]):

@@ -56,7 +56,7 @@ class Run:
 def evaluate(run: Run, job: EvaluateJob) -> Outcome:
     policy = job.policy or "default"
     crowd = run.crowd(job, run.client.policies.get(policy).space)
-    run.progress.total = job.dialogues * (2 if job.against else 1)
+    run.progress.total = job.total_dialogues()
     scores = run.test(crowd, policy, job.seed, job.dialogues)
     outcome = Outcome(policy=policy, metrics=evaluation.measure(scores))
     if job.against:

@@ -28,7 +28,7 @@ ANY_POLICY = {"tourist": "handcrafted", "form": "fill-and-close"}
 
 def train(run: Run, job: TrainJob) -> Outcome:
     trainer = _Trainer(run, job)
-    run.progress.total = job.dialogues + job.evaluation_dialogues * (2 if job.promote else 1)
+    run.progress.total = job.total_dialogues()
     policy = trainer.from_log() if job.source == "log" else trainer.from_simulation()
 
     crowd = run.crowd(job, job.space) if job.other_towns else trainer.crowd

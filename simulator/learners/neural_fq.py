@@ -58,10 +58,10 @@ class NeuralFQ(Learner):
             targets = (targets / self.value_scale).astype(np.float32)
             for step in range(steps):
                 rows = rng.integers(len(samples), size=self.batch)
-                gradients = _gradients(weights, states[rows], samples.actions[rows], targets[rows])
+                slopes = gradients(weights, states[rows], samples.actions[rows], targets[rows])
                 remaining = 1 - (sweep * steps + step) / (self.sweeps * steps)
                 optimiser.step(
-                    gradients, self.learning_rate * remaining, self.shrinkage / len(samples)
+                    slopes, self.learning_rate * remaining, self.shrinkage / len(samples)
                 )
         return self._rescaled(weights, 1)
 
@@ -83,7 +83,7 @@ class NeuralFQ(Learner):
         return {name: array.astype(float) * factors.get(name, 1) for name, array in arrays.items()}
 
 
-def _gradients(weights: Weights, states: Floats, actions: Indices, targets: Floats) -> Weights:
+def gradients(weights: Weights, states: Floats, actions: Indices, targets: Floats) -> Weights:
     """Of half the mean squared error of Q(s, a)."""
     first, second, q = network_layers(weights, states)
     rows = np.arange(len(states))

@@ -1,0 +1,5 @@
+"""Timings and reproductions. Run each from the checkout, as `python -m benchmarks.NAME`."""
+
+from cicerone.process import use_one_numeric_thread
+
+use_one_numeric_thread()
