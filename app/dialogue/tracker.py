@@ -48,13 +48,16 @@ def track(
     evidence = update.finish(hearing, unlisted)
 
     slots = state.slots
-    ranked = []
-    for goal, mass in evidence.items():
-        venues = town.matching(zip(slots, goal, strict=True))
-        ranked.append((mass if venues else mass * weights.no_match, goal, venues))
+    ranked: list[Hypothesis] = []
+    floor = 0.0
+    for goal in sorted(evidence, key=evidence.__getitem__, reverse=True)[:MAX_GOALS]:
+        if (mass := evidence[goal]) < floor:
+            break
+        if not (venues := town.matching(zip(slots, goal, strict=True))):
+            mass *= weights.no_match
+        ranked.append((mass, goal, venues))
+        floor = floor or mass * MIN_PROBABILITY
     ranked.sort(key=itemgetter(0), reverse=True)
-    floor = ranked[0][0] * MIN_PROBABILITY
-    ranked = [entry for entry in ranked[:MAX_GOALS] if entry[0] >= floor]
     total = sum([entry[0] for entry in ranked])
 
     before, top = state.goals[0], ranked[0][1]
@@ -64,7 +67,9 @@ def track(
     hopeless = weights.no_match_kept / weights.no_match
     state.evidence = [mass / total * (1 if venues else hopeless) for mass, _, venues in ranked]
     _ground(state, hearing)
-    return [(mass / total, goal, venues) for mass, goal, venues in ranked]
+    tempered = [(entry[0] / total) ** weights.temper for entry in ranked]
+    total = sum(tempered)
+    return [(mass / total, e[1], e[2]) for mass, e in zip(tempered, ranked, strict=True)]
 
 
 def _add_slots(state: DialogueState, hearing: Hearing, town: Town) -> None:
