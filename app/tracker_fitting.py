@@ -19,7 +19,7 @@ OUT_OF_REACH = 0.12
 PRIOR_TURNS = 4.0
 """How strongly a weight is held at its starting value, which decides the ones with little data."""
 FIRST_STEP = 0.35
-FLOORS = {"no_match": 0.35, "unlisted": 0.8}
+FLOORS = {"no_match": 0.3, "unlisted": 0.8}
 """Left free, these fall until a goal that nothing matches loses however clearly it was heard."""
 
 NBests = Sequence[Sequence[Sequence[ScoredActs]]]

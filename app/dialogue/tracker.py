@@ -18,8 +18,8 @@ from cicerone.acts import DONTCARE
 from tourist_db import wants
 from tourist_db.town import Town, VenueSet
 
-MAX_GOALS = 10
-MIN_PROBABILITY = 0.004
+MAX_GOALS = 8
+MIN_PROBABILITY = 0.01
 MAX_EXCLUSIONS = 12
 GROUNDED = 0.5
 NEGLIGIBLE = 1e-12

@@ -9,7 +9,7 @@ class TrackerWeights:
 
     sharpness: float = 0.974
     """The power to which confidences are raised."""
-    lower_rank: float = 0.886
+    lower_rank: float = 0.75
     """A reading that is not the likeliest of its list."""
     unlisted: float = 0.8
     """Probability that the list leaves over is as plausible as its readings are, to this power."""
@@ -47,26 +47,26 @@ class TrackerWeights:
 
     repeated: float = 2.18
     """The value that the goal already holds."""
-    repeated_back: float = 0.232
+    repeated_back: float = 0.45
     """On top of that, where the system has just said it."""
     changed: float = 0.072
-    """Another value than the goal holds. The next seven come on top."""
+    """Another value than the goal holds. The other `changed` weights come on top."""
     changed_grounded: float = 0.622
     """The visitor had agreed to the old value."""
-    changed_claimed: float = 0.341
+    changed_claimed: float = 0.55
     """The system has just said the old value."""
     changed_no_match: float = 20.5
     changed_with_no: float = 4.19
     changed_with_alternative: float = 1.79
     """With a request for something else."""
-    changed_when_asked: float = 0.177
+    changed_when_asked: float = 0.3
     changed_to_dontcare: float = 0.516
 
-    unchallenged: float = 0.962
+    unchallenged: float = 0.75
     """Letting a wrong value pass."""
     echoed: float = 1.56
     """Letting pass an implicit confirmation or a no-match that names the goal's own value."""
-    echoed_in_offer: float = 3.72
+    echoed_in_offer: float = 2.0
     """The same for an offer."""
     affirmed: float = 0.417
     """A yes to what the goal holds."""
@@ -76,10 +76,10 @@ class TrackerWeights:
     """A no to what the goal holds, or a yes to what it doesn't."""
     denial: float = 0.365
     """Ruling out a value that the system had not mentioned."""
-    no_match: float = 0.35
+    no_match: float = 0.3
     """The prior of a goal that no venue meets."""
     no_match_kept: float = 0.333
     """Holding on to such a goal for another turn."""
-    temper: float = 1.0
+    temper: float = 0.85
     """The power to which the goals' probabilities are raised when given out, to calibrate them.
     What is carried to the next turn is not tempered."""
