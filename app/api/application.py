@@ -8,7 +8,20 @@ from pydantic import TypeAdapter
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from app.api import dialogues, jobs, policies, problems, service, towns, track, turns
+from app.api import (
+    audio,
+    dialogues,
+    jobs,
+    pages,
+    policies,
+    problems,
+    rasa,
+    review,
+    service,
+    towns,
+    track,
+    turns,
+)
 from app.api.gate import Gate
 from app.services import Services
 from cicerone.wire.turns import Turn
@@ -37,12 +50,14 @@ def create_app(services: Services) -> ASGIApp:
         lifespan=lambda _: services.running(),
         responses={"4XX": _PROBLEM, 503: _PROBLEM},
         strict_content_type=False,
+        docs_url=None,  # `pages` serves one that loads nothing from third parties
+        redoc_url=None,
     )
     app.state.services = services
     problems.install(app)
     # Routes are tried in order, so the busiest comes first. It checks its own JSON.
     app.include_router(turns.router)
-    for module in (dialogues, towns, track, jobs, policies, service):
+    for module in (rasa, audio, dialogues, towns, track, jobs, policies, review, service, pages):
         app.include_router(module.router, dependencies=[Depends(problems.require_sound_json)])
     gate = Gate(app, services)
     origins = [

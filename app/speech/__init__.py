@@ -1,0 +1,1 @@
+"""Audio to N-best words, and words to audio. The models need the extra `speech`."""

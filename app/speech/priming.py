@@ -1,0 +1,55 @@
+"""What Whisper is told came before a recording: the town's words, then the last question."""
+
+import re
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+from app.dialogue.prompt import Prompt
+from cicerone.wire.turns import Reply
+from tourist_db.ontology import Ontology
+from tourist_db.town import Town
+
+VALUES_PER_SLOT = 10
+VALUES_OF_ASKED_SLOT = 30
+COMMON_WORDS = (
+    "What's the phone number, address and postcode? Is there anything else? I don't mind the "
+    "price range. Yes. No. Thank you, goodbye."
+)
+
+_vocabularies: WeakKeyDictionary[Town, dict[str, list[str]]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Primer:
+    vocabulary: str
+    """The likeliest words come last, as the recogniser keeps the end of what is too long."""
+    question: str
+
+
+def primer(town: Town, last: Reply | None) -> Primer:
+    vocabulary = _vocabulary(town)
+    acts = last.acts if last else []
+    asked = Prompt((act.act, act.slot, act.value) for act in acts).asked
+    words = [w for s, values in vocabulary.items() if s != asked for w in values[:VALUES_PER_SLOT]]
+    words = words[::-1] + vocabulary.get(asked or "", [])[::-1]
+    words += [act.value for act in acts if act.value and act.slot == "name"]
+    ending = re.split(r"(?<=[.!?]) ", last.text)[-1] if last else ""
+    return Primer(f"{', '.join(words)}. {COMMON_WORDS}", ending if ending.endswith("?") else "")
+
+
+def _vocabulary(town: Town) -> dict[str, list[str]]:
+    """Each slot's commonest values, the slots of the commonest kind of venue first."""
+    if town not in _vocabularies:
+        ontology = town.ontology
+        slots = ["type", *(slot for kind in ontology.types.values() for slot in kind.searchable)]
+        _vocabularies[town] = {slot: _words(ontology, slot) for slot in dict.fromkeys(slots)}
+    return _vocabularies[town]
+
+
+def _words(ontology: Ontology, slot: str) -> list[str]:
+    """Whisper needs no help with numbers."""
+    if ontology.is_yes_no(slot):
+        return [slot]
+    counts = ontology.values.get(slot, {})
+    worded = [value for value in counts if not any(map(str.isdigit, value))]
+    return sorted(worded, key=counts.__getitem__, reverse=True)[:VALUES_OF_ASKED_SLOT]

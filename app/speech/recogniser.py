@@ -1,0 +1,111 @@
+"""Whisper, as a source of scored N-best lists."""
+
+import math
+import re
+from typing import NamedTuple
+
+import ctranslate2
+import numpy as np
+from faster_whisper.feature_extractor import FeatureExtractor
+from faster_whisper.vad import VadOptions, get_speech_timestamps
+from tokenizers import Tokenizer
+
+from app.speech.decoding import RATE, Samples, decode
+from app.speech.models import whisper_folder
+from app.speech.priming import Primer
+from app.speech.settings import MAX_SECONDS
+from cicerone.wire.turns import ScoredText
+
+BEAM = 5
+SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 10, 20
+"""Whisper's own 30 s are mostly padding. A short window is far quicker, but can loop."""
+MAX_PROMPT_TOKENS = 180
+TOKENS_PER_SECOND = 7
+"""More than anyone says, so a hypothesis that gets there is going round in circles."""
+_VOICE = VadOptions(threshold=0.35, min_silence_duration_ms=800, speech_pad_ms=300)
+
+
+class Guess(NamedTuple):
+    text: str
+    score: float
+    """The mean log probability of its tokens."""
+    tokens: int
+    endless: bool
+
+
+class Recogniser:
+    def __init__(self, name: str) -> None:
+        folder = whisper_folder(name)
+        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._features = FeatureExtractor(feature_size=self._model.n_mels)
+        task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
+        self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
+
+    def __call__(self, recording: bytes, primer: Primer) -> list[ScoredText]:
+        """The likeliest words first. Where nobody spoke, the list is empty."""
+        speech = _speech_in(decode(recording))
+        if not len(speech):
+            return []
+        window = min(MAX_SECONDS, max(SHORT_WINDOW_SECONDS, 2 * len(speech) // RATE))
+        guesses = self._search(speech, window, f"{primer.vocabulary} {primer.question}")
+        if _is_astray(guesses[0], primer):
+            primer = Primer(primer.vocabulary, question="")
+            guesses = self._search(speech, max(window, LONG_WINDOW_SECONDS), primer.vocabulary)
+        return _posteriors([guess for guess in guesses if not _is_astray(guess, primer)])
+
+    def _search(self, speech: Samples, window_seconds: int, prompt: str) -> list[Guess]:
+        """The best score for each token first."""
+        window = np.zeros(RATE * window_seconds, np.float32)
+        window[: len(speech)] = speech[: len(window)]
+        features = np.ascontiguousarray(self._features(window, padding=0)[None], np.float32)
+        before = self._tokenizer.encode(f" {prompt.strip()}", add_special_tokens=False).tokens
+        tokens = ["<|startofprev|>", *before[-MAX_PROMPT_TOKENS:], *self._start]
+        longest = 10 + TOKENS_PER_SECOND * len(speech) // RATE
+        (result,) = self._model.generate(
+            ctranslate2.StorageView.from_array(features),
+            [tokens],
+            beam_size=BEAM,
+            num_hypotheses=BEAM,
+            # CTranslate2 generates at most half of this, and counts the prompt in the whole.
+            max_length=max(2 * longest, len(tokens) + longest),
+            return_scores=True,
+        )
+        return [
+            Guess(self._tokenizer.decode(ids).strip(), score, len(ids), len(ids) >= longest)
+            for ids, score in zip(result.sequences_ids, result.scores, strict=True)
+        ]
+
+
+def _speech_in(samples: Samples) -> Samples:
+    """Given silence or noise, Whisper makes words up, and favours those that it was primed with."""
+    spans = get_speech_timestamps(samples, _VOICE) if len(samples) else []
+    return np.concatenate([samples[:0], *(samples[span["start"] : span["end"]] for span in spans)])
+
+
+def _letters(text: str) -> str:
+    return "".join(re.findall(r"\w+", text.lower()))
+
+
+def _is_astray(guess: Guess, primer: Primer) -> bool:
+    """When it can't make the words out, Whisper goes round in circles or copies its prompt."""
+    heard, question = _letters(guess.text), _letters(primer.question)
+    return guess.endless or (
+        len(heard) > len(question) / 2 > 0 and question.startswith(heard[: len(question)])
+    )
+
+
+def _posteriors(guesses: list[Guess]) -> list[ScoredText]:
+    """Shares of the list's likelihood. Guesses that differ in capitals or commas are one."""
+    merged: dict[str, ScoredText] = {}
+    for guess in guesses:
+        if letters := _letters(guess.text):
+            # A guess that breaks off early must not gain by having fewer tokens to pay for.
+            likelihood = math.exp(guess.score * max(guess.tokens, guesses[0].tokens))
+            merged.setdefault(letters, ScoredText(guess.text, 0)).confidence += likelihood
+    total = sum(entry.confidence for entry in merged.values())
+    ranked = sorted(merged.values(), key=lambda entry: -entry.confidence)
+    shares = [
+        ScoredText(entry.text, round(entry.confidence / total, 4)) for entry in ranked if total
+    ]
+    return [entry for entry in shares if entry.confidence]

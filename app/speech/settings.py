@@ -1,0 +1,22 @@
+"""The speech settings, read from `CICERONE_*`."""
+
+from pydantic import PositiveInt
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+MAX_SECONDS = 30
+"""Whisper hears no more at once."""
+MAX_RECORDING_BYTES = 12 * 2**20
+"""Room for `MAX_SECONDS` of 48 kHz stereo in floating point."""
+
+
+class SpeechSettings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CICERONE_", env_ignore_empty=True)
+
+    recogniser: str = "base.en"
+    """A size of Whisper, the name of a Whisper model on the hub, or a folder."""
+    voice: str = "en_US-ljspeech-medium"
+    """The name of a Piper voice, or its .onnx file."""
+    speech_workers: PositiveInt = 1
+    """Processes that listen, and as many that speak. Each uses one core."""
+    speech_queue: PositiveInt = 16
+    """Recordings, and as many spoken replies, that may be in hand at once."""

@@ -1,0 +1,65 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+WEBHOOK = "/webhooks/rest/webhook"
+
+
+def tell(server, sender, message, **more):
+    response = server.visitor.post(WEBHOOK, json={"sender": sender, "message": message, **more})
+    (reply,) = response.raise_for_status().json()
+    assert reply["recipient_id"] == str(sender)
+    return reply
+
+
+def latest_words(server, count):
+    log = server.client.dialogues.log(limit=count)
+    return [[turn.text for turn in dialogue.turns] for dialogue in log]
+
+
+def test_a_widget_holds_a_dialogue_by_its_buttons(server):
+    reply = tell(server, "buttons", '/get_started{"page": "home"}', metadata={"any": 1})
+    for _ in range(8):
+        phone = [button for button in reply["buttons"] if "phone" in button["title"]]
+        reply = tell(server, "buttons", (phone or reply["buttons"])[0]["payload"])
+        if phone:
+            break
+    assert "01632 960" in reply["text"]
+
+
+def test_senders_are_kept_apart_and_start_afresh_after_goodbye_or_restart(server):
+    for sender, message in [
+        ("ann", "a hotel"), (7, "a bar"), ("ann", "goodbye"), (7, "cheap"),
+        ("ann", "a museum"), (7, "/restart"), (7, "a park"),
+    ]:  # fmt: skip
+        tell(server, sender, message)
+    assert latest_words(server, 4) == [
+        ["a park"],
+        ["a museum"],
+        ["a bar", "cheap"],
+        ["a hotel", "goodbye"],
+    ]
+
+
+def test_first_messages_that_arrive_together_share_a_dialogue(server):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: tell(server, "hasty", "a hotel"), range(4)))
+    assert latest_words(server, 1) == [["a hotel"] * 4]
+
+
+@pytest.mark.parametrize("sender", [{}, {"sender": ""}, {"sender": " "}, {"sender": None}])
+def test_a_missing_sender_is_an_error(server, sender):
+    response = server.visitor.post(WEBHOOK, json={"message": "hello", **sender})
+    assert response.status_code == 422
+    assert "sender" in response.json()["detail"]
+
+
+def test_a_senders_name_is_no_key_and_is_not_stored(server):
+    name = "someone@example.org"
+    tell(server, name, "a hotel")
+    assert server.visitor.get(f"/v1/dialogues/{name}").status_code == 404
+    assert not any(name.encode() in file.read_bytes() for file in server.folder.rglob("*.db*"))
+
+    private = server.client.say("a bar")
+    tell(server, private.dialogue_id, "cheap")
+    assert len(server.client.dialogues.get(private.dialogue_id).turns) == 1
