@@ -238,7 +238,7 @@ class _Update:
             prior *= weights.either if len(wants.values_of(want)) > 1 else 1
         # Few venues make a value less likely, but a confident reading overrules that.
         supply = (count + 0.5) / (count + 0.5 + sum(counts.values()) / len(counts))
-        damping: float = (2 * supply) ** (weights.popularity * (1 - confidence))
+        damping: float = min(2 * supply, 1) ** (weights.popularity * (1 - confidence) ** 2)
         return prior * damping
 
     def _drop_name(self, goal: list[str]) -> None:

@@ -40,9 +40,9 @@ class TrackerWeights:
     by_name: float = 0.525
     dontcare: float = 1.77
     dontcare_unasked: float = 0.361
-    popularity: float = 1.94
+    popularity: float = 3.0
     """How strongly a doubtful reading is judged by the number of venues that have its value."""
-    variety: float = 3.26
+    variety: float = 4.2
     """For each tenfold rise in the number of values that the slot has."""
 
     repeated: float = 2.18

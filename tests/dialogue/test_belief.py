@@ -59,7 +59,7 @@ def test_the_venues_tip_a_close_call(track):
 
 
 def test_a_goal_that_nothing_matches_wins_when_clearly_heard(track):
-    (belief,) = track(("", ("inform(food=korean)", 0.85), ("inform(food=italian)", 0.15)))
+    (belief,) = track(("", ("inform(food=korean)", 0.8), ("inform(food=italian)", 0.2)))
     assert (belief.goal, belief.hypotheses[0].matches) == ({"food": "korean"}, 0)
 
 

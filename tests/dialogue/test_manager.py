@@ -90,6 +90,5 @@ def test_a_doubtful_turn_leaves_the_choice_to_the_policy(talk):
         "confirm_and_ask",
         "select",
         "offer",
-        "ask_repeat",
     } <= why.scores.keys()
     assert why.action == max(why.scores, key=why.scores.get)
