@@ -1,6 +1,7 @@
 """The server's own settings, read from `CICERONE_*`."""
 
 import time
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import Field
@@ -13,6 +14,8 @@ Span = Annotated[float, Field(gt=0, le=1e6)]
 
 class ServerSettings(Settings):
     default_town: str = DEMO_TOWN
+    language_model: Path | None = None
+    """A file that `cicerone fit-language` wrote, to use instead of the shipped model."""
     rate_limit: Annotated[int, Field(ge=0)] | None = None
     """Requests a minute from one address, or 0 for any number. See `app.api.rate_limit`."""
     trusted_proxies: str = "127.0.0.1,::1"

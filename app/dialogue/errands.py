@@ -20,15 +20,20 @@ def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town:
     if current is not None and state.answered and old == town.everything:
         # No type was stated, but the visitor took an interest in this venue.
         old = town.having("type", canonical(current.values("type")[0]))
-    if old & new or (not old and "type" not in reading.wanted):
+    if old & new or not (old or "type" in reading.wanted or _lacks_type(goal, state, town)):
         return False
-    corrects = not reading.intents.isdisjoint(("negate", "deny", "reqalts"))
+    # The no in "No, but I need a hotel" answers "Anything else?" and corrects nothing.
+    corrects = not reading.intents.isdisjoint(("negate", "deny")) and not state.answered
     second_errand = current is not None and not corrects
     for column, slot in enumerate(state.slots):
         applies = slot in COMMON_SLOTS or (slot != "type" and town.known(slot) & new)
         if (second_errand or not applies) and slot not in reading.wanted:
             goal[column] = wants.UNSTATED
     return "type" not in reading.wanted
+
+
+def _lacks_type(goal: list[str], state: DialogueState, town: Town) -> bool:
+    return "type" in state.slots and not town.having("type", goal[state.slots.index("type")])
 
 
 def _scope(wanted: dict[str, str], town: Town) -> VenueSet:

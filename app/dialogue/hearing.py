@@ -53,6 +53,7 @@ class Hearing:
         reading = Reading(confidence)
         intents, wanted = reading.intents, reading.wanted
         questions: list[Question] = []
+        has_venue = has_venue or any(i.slot == "name" and i.act == "inform" for i in entry.acts)
         for item in entry.acts:
             act, slot = item.act, item.slot
             if slot == THIS:

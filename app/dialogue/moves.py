@@ -89,7 +89,8 @@ def no_match(now: Situation) -> Move:
     town = now.town
     possible = town.everything
     for slot, want in now.goal.items():
-        possible &= town.having(slot, want) | ~town.known(slot)
+        if wants.constrains(want):
+            possible &= town.having(slot, want) | (town.implied_by(slot) & ~town.known(slot))
     return Move("no_match", _cannot(now), nearest=_nearest(now), undecided=possible.bit_count())
 
 
@@ -158,7 +159,7 @@ def remember(now: Situation, move: Move) -> None:
     state.repeats = state.repeats + 1 if acts == state.last_acts else 0
     state.last_acts = acts
     if move.kind != "say_again":
-        state.last_action = move.kind
+        state.last_action, state.last_questions = move.kind, list(move.answers)
         state.proposal = move.nearest.changes if move.nearest else {}
     if move.listed is not None:
         state.listed = [venue.id for venue in move.listed]

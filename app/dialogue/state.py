@@ -49,3 +49,5 @@ class DialogueState(Struct, array_like=True, gc=False):
     """How many turns in a row were not understood."""
     friction: int = 0
     """How many times a stated want of the top goal has been overturned."""
+    last_questions: list[tuple[str, str | None]] = field(default_factory=list)
+    """What the last move answered, so that it can be said again."""

@@ -147,7 +147,7 @@ class Lexicon:
                 home, values = next((found for found in held if found[1]), (slot, group[:1]))
                 self._add_value(group[:1], home, values, "exact")
                 self._add_value(group[1:], home, values, "synonym")
-        for dish in sorted(words.dishes - {"breakfast"}):
+        for dish in sorted(words.dishes):
             self._add_value([dish], "food", [dish], "synonym")
 
     def _add_umbrellas(self) -> None:

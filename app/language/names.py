@@ -84,7 +84,8 @@ class Names:
         found = tuple(runs[start, end])
         content = [at for at in range(start, end) if words[at] not in self._no_clues]
         if len(content) > 1:
-            telling = any(at not in meaningful for at in content) or len(found) > 1
+            chain = len(found) > 1 and all(_words(name)[0] == words[start] for name in found)
+            telling = chain or any(at not in meaningful for at in content)
         else:
             a_district = start > 0 and words[start - 1] in PLACE_PREPOSITIONS and len(found) > 1
             telling = rare and len(found) < 3 and not a_district

@@ -54,8 +54,9 @@ def _text(now: Situation, move: Move) -> str:
     attempt = max(state.repeats, state.misheard)
     match move.kind:
         case "ask":
-            sorry = "Sorry, I didn't catch that. " if state.misheard else ""
-            return sorry + _ask(now, move.acts[0], attempt)
+            noted = "All right. " if state.repeats and now.hearing.confidence > 0.5 else ""
+            opening = "Sorry, I didn't catch that. " if state.misheard else noted
+            return opening + _ask(now, move.acts[0], attempt)
         case "confirm":
             return _confirm(move.acts[0], state.repeats)
         case "confirm_and_ask":
@@ -278,10 +279,7 @@ def _say_again(now: Situation, move: Move) -> str:
     acts, venue = move.acts, now.venue
     before = now.state.last_action
     if before in ("answer", "offer", "offer_another") and venue:
-        slots = [act.slot for act in acts if act.act == "inform" and act.slot]
-        if before != "answer":
-            slots = [s for s in slots if s not in ALWAYS_SEARCHABLE and s not in now.goal]
-        again = moves.answer(now, venue, [(slot, None) for slot in slots])
+        again = moves.answer(now, venue, now.state.last_questions)
         return _report(now, again) if before == "answer" else _offer(now, again)
     match before:
         case "ask" | "confirm_and_ask":

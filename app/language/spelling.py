@@ -33,6 +33,7 @@ class Speller:
         self._terms, self._names = terms, names
         self._known = english().known.union(terms, PUNCTUATION)
         self._by_sound = _grouped((sound(word), word) for word in sorted(terms))
+        self._long_terms = sorted(term for term in terms if len(term) > 5)
         usual = [*sorted(terms), *sorted(english().everyday)]
         self._by_start = _grouped((word[0].translate(_SAME_START), word) for word in usual)
         # Names may be very many, so a slip in their first two letters goes unmended.
@@ -82,6 +83,8 @@ class Speller:
         found = _closest(word, alike, (len(word) + 1) // 3 + (len(word) > 7))
         if len(word) > 7:
             found = found or _closest(word, usual, 2) or _closest(word, names, 2)
+        if len(word) > 4:
+            found = found or _closest(word, self._long_terms, 1)
         return (found or word,)
 
     def _parts(self, word: str) -> tuple[str, ...]:

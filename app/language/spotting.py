@@ -32,6 +32,11 @@ MAX_GAP = 5
 _NATIONALITY = re.compile(r".{3,}(an|ese|ish|i|ic|on)")
 _NUMBER_GAP = frozenset({"or", "to", "of", "is", "be", "should", "a", "at", "least", "plus", ","})
 _AT_LEAST = re.compile(r"at least|minimum|or (more|better|higher|above)|and (up|above)|plus")
+_HAVING = frozenset({"have", "got", "serve", "offer", "allow", "accept"})
+_ASKS_FOR_FACILITY = re.compile(
+    rf"\b(?:does|do|has|have) (?:it|they|th[ea]t? \w+|this \w+) (?:{'|'.join(sorted(_HAVING))}) "
+    r"(an? |any )?(?=\w)"
+)
 _CUES = NAMING | {"food", "cuisine", "restaurant", "a", "an"}
 
 
@@ -76,6 +81,8 @@ class Spotter:
             mentions = self._with_names(words, mentions, capitals)
         if not self._numbers.isdisjoint(words):
             mentions = self._with_numbers(words, mentions)
+        if not _HAVING.isdisjoint(words):
+            mentions = _with_facility(words, mentions)
         if not _CUES.isdisjoint(words):
             mentions = self._with_new_values(words, mentions)
         return words, _with_alternatives(words, mentions) if mentions[1:] else mentions
@@ -212,6 +219,24 @@ class Spotter:
             return mentions
         name = Sense("name", (" ".join(words[start:end]),), "name", "new")
         return _placed(Mention(start, end, name), mentions)
+
+
+def _with_facility(words: Sequence[str], mentions: list[Mention]) -> list[Mention]:
+    """In "does it have a pool?" the pool is no kind of place to look for, but a fact to tell."""
+    text = " ".join(words)
+    asked = _ASKS_FOR_FACILITY.search(text)
+    if asked is None:
+        return mentions
+    start = end = text.count(" ", 0, asked.end())
+    while end < len(words) and words[end] not in FUNCTION_WORDS:
+        end += 1
+    inside = [mention for mention in mentions if start <= mention.start < end]
+    if not 0 < end - start <= 3 or any(m.sense.role != "type" or not m.values for m in inside):
+        return mentions
+    article = asked[1] if asked[1] in ("a ", "an ") else ""
+    unknown = Sense(article + " ".join(words[start:end]), ("yes",), "amenity", "new")
+    facility = next((s for m in inside for s in m.rivals if s.role == "amenity"), unknown)
+    return _placed(Mention(start, end, facility), mentions)
 
 
 def _placed(new: Mention, mentions: list[Mention]) -> list[Mention]:

@@ -1,44 +1,143 @@
 """Words to scored acts."""
 
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from operator import itemgetter
+
 from app.dialogue.state import DialogueState
-from app.dialogue.tracker import TrackerWeights
-from app.language.spotting import NEGATORS, Spotter
-from cicerone.acts import Act, ScoredActs
-from cicerone.wire.turns import Utterance
+from app.dialogue.weights import TrackerWeights
+from app.language.choices import FIRST_HEAD, USUAL_HEADS, Meaning, choices
+from app.language.evidence import Evidence, Heard
+from app.language.grounding import ground
+from app.language.model import AT_FACE_VALUE, LanguageModel, load_model
+from app.language.readings import NEGLIGIBLE, Options, n_best
+from app.language.sentence import Encode, Sentence
+from app.language.spotting import Spotter
+from cicerone.acts import ScoredActs
+from cicerone.wire.turns import MAX_TEXT, Utterance
 from tourist_db.town import Town
 
 WEIGHTS = TrackerWeights()
-CUES = {
-    "affirm": {"yes", "yeah"}, "negate": {"no"}, "bye": {"bye", "goodbye"}, "help": {"help"},
-    "thankyou": {"thanks", "thank"}, "reqalts": {"else", "another"}, "hello": {"hello", "hi"},
-}  # fmt: skip
+"""For acts that come from a client's own parser."""
+PARSER_SHARE = 0.25
+"""The say that a client's parser has when its acts come with the words."""
+MAX_ENTRIES = 10
+REMEMBERED_SENTENCES = 2_048
+REMEMBERED_LENGTH = 120
+FAINT = -4.5
+"""A head that scores less is not worth a thought."""
+TYPED_SHARPNESS = 3.0
+"""Typed words are not in doubt, so asking about them seldom helps: lean to the likelier reading."""
+COURTESIES = frozenset({"hello", "thankyou", "ack"})
+
+
+class Reader:
+    """Turns what was said into the model's input, for one town."""
+
+    def __init__(self, town: Town, encode: Encode) -> None:
+        self.spotter, self._encode = Spotter(town), encode
+        self._recall = lru_cache(REMEMBERED_SENTENCES)(self._read)
+
+    def _read(self, text: str) -> Sentence:
+        return Sentence(*self.spotter.spot(text), self._encode)
+
+    def sentence(self, text: str) -> Sentence:
+        return self._recall(text) if len(text) <= REMEMBERED_LENGTH else self._read(text)
+
+    def heard(self, said: Utterance) -> Heard:
+        entries = [(entry.text, entry.confidence) for entry in said.asr or () if entry.confidence]
+        if not entries:
+            return [(self.sentence(said.text or ""), 1.0)]
+        entries.sort(key=itemgetter(1), reverse=True)
+        kept = entries[: max(1, min(MAX_ENTRIES, 2 * MAX_TEXT // (len(entries[0][0]) + 1)))]
+        return [(self.sentence(text), confidence) for text, confidence in kept]
+
+    def evidence(self, heard: Heard, state: DialogueState, system_text: str) -> Evidence:
+        lexicon = self.spotter.lexicon
+        return Evidence(heard, state, system_text, lexicon, self.sentence, self._encode)
 
 
 class Listener:
     """Understands what visitors say in one revision of one town."""
 
-    def __init__(self, town: Town) -> None:
+    def __init__(self, town: Town, model: LanguageModel | None = None) -> None:
         self.town = town
-        self.spotter = Spotter(town)
+        self.model = model or load_model()
+        self.reader = Reader(town, self.model.encode)
+        self._guessable = [
+            number < len(USUAL_HEADS) or head.values[0] in town.ontology.values.get(head.slot, ())
+            for number, head in enumerate(self.model.heads)
+        ]
 
     def understand(
         self, said: Utterance, state: DialogueState, system_text: str = ""
     ) -> tuple[list[ScoredActs] | None, TrackerWeights]:
         """The N-best acts, None if nothing was said, and the weights to track them with."""
-        if said.slu is not None or (said.text is None and said.asr is None):
-            return said.slu, WEIGHTS
-        entries = [(e.text, e.confidence) for e in said.asr or ()] or [(said.text or "", 1.0)]
-        return [ScoredActs(self._spot(text), score) for text, score in entries], WEIGHTS
+        if not (said.asr or said.text):
+            silent = said.text is None and said.asr is None
+            return (said.slu if silent or said.slu else []), WEIGHTS
+        heard = self.reader.heard(said)
+        evidence = self.reader.evidence(heard, state, system_text)
+        # Of a list, the model weighs the confidences itself. A lone entry is read as if typed.
+        scale = 1.0 if evidence.spoken else min(heard[0][1], 1.0)
+        readings = self._readings(evidence, state, scale)
+        if said.slu:
+            readings = [*_scaled(readings, 1 - PARSER_SHARE), *_scaled(said.slu, PARSER_SHARE)]
+        return readings, self.model.spoken if evidence.spoken else AT_FACE_VALUE
 
-    def _spot(self, text: str) -> list[Act]:
-        words, mentions = self.spotter.spot(text)
-        acts = [Act(act) for act, cues in CUES.items() if not cues.isdisjoint(words)]
-        stated = {mention.slot for mention in mentions if mention.values}
-        for mention in mentions:
-            act = "inform" if NEGATORS.isdisjoint(words[: mention.start][-1:]) else "deny"
-            acts += [Act(act, mention.slot, value) for value in mention.values]
-            if mention.slot not in stated:
-                acts.append(Act("request", mention.slot))
-        if not mentions and not {"mind", "care", "any"}.isdisjoint(words):
-            acts.append(Act("inform", "this", "dontcare"))
-        return acts
+    def _chances(self, evidence: Evidence) -> dict[Meaning, float]:
+        scores = self.model.scores(evidence)
+        if not evidence.spoken:
+            scores *= TYPED_SHARPNESS
+        last = None if evidence.spoken else FIRST_HEAD + len(USUAL_HEADS)
+        heads = [
+            (FIRST_HEAD + number, self.model.heads[number])
+            for number in (scores[0, FIRST_HEAD:last] > FAINT).nonzero()[0].tolist()
+            if self._guessable[number]
+        ]
+        chances = {}
+        for choice in choices(evidence, heads):
+            odds = [math.exp(min(scores.item(cell), 200.0)) for cell in choice.values()]
+            total = 1.0 + sum(odds)
+            for meaning, share in zip(choice, odds, strict=True):
+                if share >= NEGLIGIBLE * total:
+                    chances[meaning] = share / total
+        return chances
+
+    def _readings(self, evidence: Evidence, state: DialogueState, scale: float) -> list[ScoredActs]:
+        chances = self._chances(evidence)
+        self._prune(chances)
+        wants: dict[str, Options] = {}
+        others: Options = []
+        for meaning, chance in chances.items():
+            acts = ground(meaning, state, evidence.prompt, self.town)
+            if acts and meaning.act == acts[0].act == "inform":
+                wants.setdefault(meaning.slot, []).append((chance, acts))
+            elif acts and all(acts != earlier for _, earlier in others):
+                others.append((chance, acts))
+        return n_best(list(wants.values()), others, scale)
+
+    def _prune(self, chances: dict[Meaning, float]) -> None:
+        """Leave out what another meaning of the turn overrules, or makes needless."""
+        likely = [meaning for meaning, chance in chances.items() if chance > 0.5]
+        for act, slot, values in likely:
+            if act in ("deny", "confirm"):
+                chances.pop(Meaning("inform", slot, values), None)
+        informs = any(act == "inform" for act, _, _ in likely)
+        named = any(act == "inform" and slot == "name" for act, slot, _ in likely)
+        types = self.town.ontology.types
+        substance = any(act not in COURTESIES and slot != "type" for act, slot, _ in likely)
+        for meaning, chance in list(chances.items()):
+            act, slot, values = meaning
+            if (act in COURTESIES and substance) or (act == "reqalts" and informs):
+                chances[meaning] = round(chance)
+            elif act == "inform" and slot in ("type", "category"):
+                only_type = len(types) == 1 and values[0] in types
+                if named or (only_type and (substance or chance < 0.9)):
+                    del chances[meaning]
+
+
+def _scaled(readings: Sequence[ScoredActs], share: float) -> list[ScoredActs]:
+    share /= max(1.0, sum(reading.confidence for reading in readings))
+    return [ScoredActs(reading.acts, reading.confidence * share) for reading in readings]

@@ -129,8 +129,12 @@ def goal_phrase(goal: Mapping[str, str], town: Town, many: bool = False) -> str:
     """What the visitor is after, without its article."""
     held = {slot: want for slot, want in goal.items() if wants.constrains(want)}
     asked = {slot: wants.values_of(w) for slot, w in held.items() if not wants.is_exclusion(w)}
-    kinds = town.ontology.types
-    noun = word("type", next(iter(kinds))) if len(kinds) == 1 else "place"
+    kinds = [
+        kind
+        for kind, described in town.ontology.types.items()
+        if all(slot in described.searchable for slot in held if slot in ("food", "drinks", "stars"))
+    ]
+    noun = word("type", kinds[0]) if len(kinds) == 1 else "place"
     phrase = noun_phrase(asked, "or", many, noun)
     ruled_out = [
         quality(slot, wants.values_of(want)).removeprefix("that is ")

@@ -1,0 +1,1 @@
+"""Fits the language model. The server never imports this."""

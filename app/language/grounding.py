@@ -1,0 +1,111 @@
+"""Meanings to acts in this town and at this point of the dialogue."""
+
+from app.dialogue.prompt import Prompt
+from app.dialogue.state import DialogueState
+from app.language.choices import ANY, Meaning
+from app.language.glossary import glossary
+from app.language.lexicon import REFERENCE
+from cicerone.acts import DONTCARE, THIS, Act, canonical
+from tourist_db import wants
+from tourist_db.town import Town
+
+PRICES = ("free", "cheap", "moderate", "expensive")
+STAND_INS = {"entrance fee": "pricerange", "pricerange": "entrance fee", "type": "category"}
+"""What to tell of a venue that has no fact under the slot that was asked for."""
+SERVED_AT = {"food": "restaurant", "drinks": "bar"}
+
+
+def ground(meaning: Meaning, state: DialogueState, prompt: Prompt, town: Town) -> list[Act]:
+    """No acts where the meaning adds nothing, or points at something that isn't there."""
+    act, slot, values = meaning
+    if not slot:
+        return _intent(act, prompt, town)
+    if act == "request":
+        return [Act(act, _known_slot(slot, state, town), *values[:1])]
+    if slot == THIS:
+        return [Act(act, other, DONTCARE) for other in state.proposal or (THIS,)]
+    if values[0].startswith(REFERENCE):
+        values = _referent(slot, values, state, town)
+        if not values and meaning.values == (REFERENCE + "other",):
+            return [Act("reqalts")]
+    if slot == "name":
+        return _about_venues(act, values, state, town)
+    if act == "confirm" and state.venue is not None:
+        return [Act(act, slot, value) for value in values[:3]]
+    if values == ANY or town.can_search(slot):
+        return [Act(act, slot, value) for value in values]
+    if slot in SERVED_AT and SERVED_AT[slot] not in town.ontology.types:
+        return [Act("inform", "type", SERVED_AT[slot])] if act != "deny" else []
+    # The town can't be searched by this, so say of the venue on offer what is known.
+    return [Act("request", _known_slot(slot, state, town))] if values else []
+
+
+def _intent(act: str, prompt: Prompt, town: Town) -> list[Act]:
+    asked = prompt.asked
+    answers = asked and not prompt.confirming and town.ontology.is_yes_no(asked)
+    if answers and act in ("affirm", "negate"):
+        # Whoever doesn't need parking has nothing against it.
+        return [Act("inform", asked, "yes" if act == "affirm" else DONTCARE)]
+    return [Act(act)]
+
+
+def _known_slot(slot: str, state: DialogueState, town: Town) -> str:
+    entry = glossary().slot(slot)
+    stand_in = STAND_INS.get(entry.name if entry else slot)
+    if stand_in is None:
+        return slot
+    venue = town.venue(state.venue)
+    known = venue.facts if venue else town.ontology.requestable
+    if slot in known and slot != "type":
+        return slot
+    columns = (column for column in known if glossary().slot(column) is glossary().slot(stand_in))
+    return stand_in if stand_in in known else slot if slot == "type" else next(columns, slot)
+
+
+def _about_venues(act: str, names: tuple[str, ...], state: DialogueState, town: Town) -> list[Act]:
+    current = town.venue(state.venue)
+    if current and canonical(current.name) in names:
+        if act == "deny":
+            return [Act("reqalts")]
+        names = (canonical(current.name),)
+    if names[1:]:
+        met = (town.venue(venue) for venue in (*state.listed, *state.offered))
+        seen = {canonical(venue.name) for venue in met if venue}
+        names = tuple(name for name in names if name in seen) or names
+    return [Act("deny" if act == "deny" else "inform", "name", name) for name in names]
+
+
+def _referent(
+    slot: str, marks: tuple[str, ...], state: DialogueState, town: Town
+) -> tuple[str, ...]:
+    mark = marks[0].removeprefix(REFERENCE)
+    if slot == "name":
+        venue = town.venue(_pointed_at(mark, state))
+        return (canonical(venue.name),) if venue else ()
+    venue = town.venue(state.venue)
+    held = dict(zip(state.slots, state.goals[0], strict=True)).get(slot, wants.UNSTATED)
+    if venue and slot in venue.facts:
+        current = tuple(canonical(value) for value in venue.values(slot))
+    else:
+        stated = wants.constrains(held) and not wants.is_exclusion(held)
+        current = tuple(wants.values_of(held)) if stated else ()
+    if mark == "same":
+        return current
+    scale = PRICES[::-1] if mark == "cheaper" else PRICES
+    utmost = "cheap" if mark == "cheaper" else "expensive"
+    level = max((scale.index(value) for value in current if value in scale), default=len(scale))
+    offered = town.ontology.values.get(slot, {})
+    kinds = town.having("type", canonical(venue.values("type")[0])) if venue else town.everything
+    beyond = (p for p in scale[level + 1 :] if p in offered and town.having(slot, p) & kinds)
+    return tuple(beyond) or (utmost,)
+
+
+def _pointed_at(mark: str, state: DialogueState) -> int | None:
+    on_list = state.last_action == "list" or state.venue in state.listed or not state.offered
+    venues = state.listed if on_list else state.offered
+    if mark == "other":
+        pool = venues if len(venues) == 2 else state.offered
+        return next((venue for venue in reversed(pool) if venue != state.venue), None)
+    if mark == "last":
+        return venues[-1] if venues else None
+    return venues[int(mark) - 1] if int(mark) <= len(venues) else None

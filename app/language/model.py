@@ -1,0 +1,124 @@
+"""The learned model: its arrays, its forward pass and its file."""
+
+import zipfile
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from functools import cache
+from importlib.resources import as_file
+from itertools import repeat
+from pathlib import Path
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from app.dialogue.weights import TrackerWeights
+from app.language.choices import FIRST_HEAD, USUAL_HEADS, Meaning
+from app.language.evidence import Evidence
+from app.language.glossary import DATA
+from cicerone.errors import Invalid
+
+FORMAT = 1
+Floats = NDArray[np.float32]
+AT_FACE_VALUE = replace(
+    TrackerWeights(**{field.name: 1.0 for field in fields(TrackerWeights)}), popularity=0.02
+)
+"""The model's readings already allow for the context, so the tracker need add nothing."""
+
+
+@dataclass(slots=True)
+class Network:
+    """Bags of features to scores, through one hidden layer that the turn and a candidate share.
+
+    turn = relu(turn's bag @ embeddings)
+    candidate = relu(candidate's bag @ embeddings + turn @ context)
+    scores = (turn or candidate) @ output + bias
+    """
+
+    embeddings: Floats
+    context: Floats
+    output: Floats
+    bias: Floats
+
+
+class Description(msgspec.Struct):
+    format: int
+    features: list[str]
+    heads: list[Meaning]
+    spoken: dict[str, float]
+
+
+class LanguageModel:
+    def __init__(
+        self,
+        features: Sequence[str],
+        heads: Sequence[Meaning],
+        network: Network,
+        spoken: TrackerWeights,
+    ) -> None:
+        """Feature 0 stands for all that the model doesn't know, and its embedding is zero."""
+        self.rows = {feature: row for row, feature in enumerate(features)}
+        self.heads, self.network = heads, network
+        self.spoken = spoken
+        """The weights with which to track its readings of an N-best list."""
+
+    def encode(self, features: Iterable[str]) -> list[int]:
+        return list(map(self.rows.get, features, repeat(0)))
+
+    def scores(self, evidence: Evidence) -> Floats:
+        """A row for the turn, then one for each candidate."""
+        network, ends = self.network, evidence.ends
+        vectors = network.embeddings.take(evidence.features, axis=0)
+        weights = np.array(evidence.weights, np.float32)
+        hidden = np.empty((len(ends), vectors.shape[1]), np.float32)
+        start = 0
+        for row, end in enumerate(ends):
+            np.dot(weights[start:end], vectors[start:end], out=hidden[row])
+            start = end
+        if ends[1:]:
+            hidden[1:] += np.maximum(hidden[0], 0) @ network.context
+        scores: Floats = np.maximum(hidden, 0) @ network.output + network.bias
+        return scores
+
+    def save(self, path: Path) -> None:
+        """Arrays and JSON in an npz file. A byte a weight is as accurate, at a quarter the size."""
+        network = self.network
+        scale = np.abs(network.embeddings).max() / 127
+        described = Description(FORMAT, list(self.rows), list(self.heads), asdict(self.spoken))
+        with path.open("wb") as file:
+            np.savez_compressed(
+                file,
+                description=np.frombuffer(msgspec.json.encode(described), np.uint8),
+                embeddings=np.round(network.embeddings / scale).astype(np.int8),
+                scale=scale,
+                context=network.context,
+                output=network.output,
+                bias=network.bias,
+            )
+
+
+@cache
+def load_model(path: Path | None = None) -> LanguageModel:
+    """The model in a file that `cicerone fit-language` wrote, or else the shipped one."""
+    if path is None:
+        with as_file(DATA / "model.npz") as shipped:
+            return load_model(shipped)
+    try:
+        with np.load(path, allow_pickle=False) as arrays:
+            described = msgspec.json.decode(arrays["description"].tobytes(), type=Description)
+            embeddings = arrays["embeddings"] * arrays["scale"]
+            network = Network(embeddings, arrays["context"], arrays["output"], arrays["bias"])
+        spoken = replace(AT_FACE_VALUE, **described.spoken)
+    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
+        raise Invalid(f"{path} is not a language model that can be read: {error}") from error
+    shape = len(described.features), FIRST_HEAD + len(described.heads)
+    fits = shape == (len(embeddings), len(network.bias))
+    if (
+        described.format != FORMAT
+        or not fits
+        or tuple(described.heads[: len(USUAL_HEADS)]) != USUAL_HEADS
+    ):
+        raise Invalid(
+            f"{path} is from another version. Make it again with `cicerone fit-language`."
+        )
+    return LanguageModel(described.features, described.heads, network, spoken)
