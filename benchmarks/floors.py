@@ -57,7 +57,7 @@ def main(port, folder):
     @app.post("/batch")
     async def batch(turns: list[Turn]) -> list[Reply]:
         return [
-            Reply(dialogue_id=turn.dialogue_id, acts=turn.slu[0].acts, features=[0.5] * 32)
+            Reply(dialogue_id=turn.dialogue_id, acts=turn.slu[0].acts, features=[0.5] * 33)
             for turn in turns
         ]
 

@@ -39,6 +39,7 @@ TOURIST = Space(
         "heard_alternative",
         "heard_no",
         "heard_assent",
+        "heard_thanks",
         "heard_bye",
         "last_asked",  # from here: what the system did last
         "last_confirmed",

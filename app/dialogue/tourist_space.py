@@ -26,6 +26,7 @@ from tourist_db.venue import Venue
 
 POSSIBLE = 0.08
 LIKELY = 0.5
+CLEAR = 0.75
 SURE = 0.9
 CERTAIN = 0.99
 MAX_QUESTIONS = 8
@@ -75,7 +76,7 @@ class TouristSummary:
             float(bool(self.current)),
             now.chance_of_fit(self.current) if self.current else 0.0,
             float(self.fits),
-            min(len(state.answered), 2) / 2,
+            min(len(state.answered), 3) / 3,
             float(bool(self.unseen)),
             hearing.confidence,
             hearing.unheard,
@@ -83,7 +84,8 @@ class TouristSummary:
             1.0 if state.pending else chance("request", 0.0),
             chance("reqalts", 0.0),
             max(chance("negate", 0.0), chance("deny", 0.0)),
-            max(chance("affirm", 0.0), chance("ack", 0.0), chance("thankyou", 0.0)),
+            max(chance("affirm", 0.0), chance("ack", 0.0)),
+            chance("thankyou", 0.0),
             chance("bye", 0.0),
             *LAST_ACTION_FEATURES.get(state.last_action, NO_LAST_ACTION),
             min(state.repeats, 3) / 3,
@@ -167,45 +169,53 @@ class TouristSummary:
     def _allowed(self) -> int:
         now, hearing = self.now, self.now.hearing
         chance = hearing.chance.get
-        alternative, informs = chance("reqalts", 0.0), chance("inform", 0.0)
-        checks = 0
+        alternative, more, bye = chance("reqalts", 0.0), chance("reqmore", 0.0), chance("bye", 0.0)
+        checks, search = self._searching()
+
+        if self.fits and alternative >= SURE:
+            exhausted = not self.unseen and now.state.last_action != "no_other"
+            return NO_MATCH if exhausted else self._alternatives()
+        if self.sure_question or more >= SURE or (alternative >= SURE and search & OFFER):
+            if not self.fits:
+                return search & ~(ASK | CONFIRM_AND_ASK) or search
+            unsettled = now.state.last_action in ("ask_more", "ask_repeat", "say_again")
+            doubtful = unsettled or now.chance_of_fit(self.current) < SURE
+            return ANSWER | (OFFER if doubtful and hearing.confidence < CERTAIN else 0)
+        if bye >= CERTAIN or (bye >= SURE and now.state.answered):
+            return CLOSE
+        if hearing.unheard >= SURE:
+            return ASK_REPEAT | (0 if self.fits else checks | search & ASK)
+        if chance("inform", 0.0) >= SURE or chance("deny", 0.0) >= SURE:
+            return search
+        closes = CLOSE if bye >= POSSIBLE else 0
+        if hearing.confidence >= SURE:
+            return (ASK_MORE | checks if self.fits else search) | closes
+
+        allowed = search | closes | ASK_REPEAT
+        if self.current:
+            # What was lost of an unclear turn may have been an objection, or a question.
+            unclear = self.fits and hearing.confidence < CLEAR
+            allowed |= ASK_MORE | (ANSWER if self.questions or more >= POSSIBLE or unclear else 0)
+            if self.fits and (alternative >= POSSIBLE or (unclear and self.unseen)):
+                allowed |= self._alternatives()
+        return allowed
+
+    def _searching(self) -> tuple[int, int]:
+        """The ways to check a doubt, and all ways to take the search on."""
+        now, checks = self.now, 0
         if POSSIBLE <= self.doubted_chance < SURE:
             checks = CONFIRM | (SELECT if self.rival_chance >= POSSIBLE else 0)
             if self.doubted_slot in now.goal and self.open_questions:
                 checks |= CONFIRM_AND_ASK
         asks = ASK if self.open_questions else 0
         offers = OFFER if self.candidates and (now.goal or not asks) else 0
-        search = checks | asks | offers | (NO_MATCH if not now.matches else 0)
-        others = 0
-        if self.fits and alternative >= POSSIBLE:
-            several = "name" not in now.goal and now.matches != self.current
-            others = (OFFER_ANOTHER if several else 0) | (0 if self.unseen else NO_MATCH)
-            others = others or OFFER_ANOTHER
-        more = chance("reqmore", 0.0)
-        answers = ANSWER if self.current and (self.questions or more >= POSSIBLE) else 0
+        return checks, checks | asks | offers | (0 if now.matches else NO_MATCH)
 
-        if self.fits and alternative >= SURE:
-            exhausted = others & NO_MATCH and now.state.last_action != "no_other"
-            return NO_MATCH if exhausted else others
-        if self.sure_question or more >= SURE or (alternative >= SURE and offers):
-            if self.fits:
-                unsettled = now.state.last_action in ("ask_more", "ask_repeat", "say_again")
-                doubtful = unsettled or now.chance_of_fit(self.current) < SURE
-                return ANSWER | (OFFER if doubtful and hearing.confidence < CERTAIN else 0)
-            return search & ~(ASK | CONFIRM_AND_ASK) or search
-        bye = chance("bye", 0.0)
-        if bye >= CERTAIN or (bye >= SURE and now.state.answered):
-            return CLOSE
-        if hearing.unheard >= SURE:
-            return ASK_REPEAT | (0 if self.fits else checks | asks)
-        if max(informs, chance("deny", 0.0)) >= SURE or (
-            now.goal and hearing.confidence >= SURE and not self.fits
-        ):
-            return search
-        closes = CLOSE if bye >= POSSIBLE else 0
-        if hearing.confidence >= SURE:
-            return (ASK_MORE | checks if self.fits else search) | closes
-        return search | others | answers | closes | ASK_REPEAT | (ASK_MORE if self.current else 0)
+    def _alternatives(self) -> int:
+        """Once every match has been offered, say so or go round again."""
+        if self.unseen:
+            return OFFER_ANOTHER
+        return NO_MATCH | (0 if self.now.matches == self.current else OFFER_ANOTHER)
 
     def _best(self, venues: VenueSet) -> Venue:
         return self.now.town.best(venues, self.now.goal)[0]
@@ -227,11 +237,11 @@ class TouristSummary:
                 return moves.select(self.doubted_slot, self.doubted, self.rival)
             case "offer":
                 venue = self._best(self.candidates)
-                return self._unrepeated(partial(moves.offer, now, venue, kind="offer"), venue)
+                return self._helpful(partial(moves.offer, now, venue, kind="offer"), venue)
             case "offer_another":
                 return moves.offer(now, self._another(), self.questions, "offer_another")
             case "answer" if now.venue:
-                return self._unrepeated(partial(moves.answer, now, now.venue), now.venue)
+                return self._helpful(partial(moves.answer, now, now.venue), now.venue)
             case "no_match":
                 return (
                     moves.no_other(now, now.venue)
@@ -245,18 +255,23 @@ class TouristSummary:
             case _:
                 return Move("ask_repeat", [Act("repeat")])
 
-    def _unrepeated(self, tell: Callable[[list[Question]], Move], venue: Venue) -> Move:
-        """What did not help once will not help twice, so add the contact details not yet given."""
-        state = self.now.state
+    def _helpful(self, tell: Callable[[list[Question]], Move], venue: Venue) -> Move:
+        """Add the contact details not yet given, sooner than repeat oneself or guess a question."""
+        state, heard = self.now.state, self.now.hearing.questions
         move = tell(self.questions)
-        if venue.id == state.venue:
-            acts = [(act.act, act.slot, act.value) for act in move.acts]
-            if len(acts) == 1 or acts == state.last_acts:
-                details = [slot for slot in CONTACT_DETAILS if slot in venue.facts]
-                fresh = [slot for slot in details if slot not in state.answered] or details
-                extra = [(slot, None) for slot in fresh if (slot, None) not in self.questions]
-                return tell([*self.questions, *(extra[:1] if move.kind == "offer" else extra)])
+        if venue.id != state.venue:
+            return move
+        unsure = not state.pending and max(heard.values(), default=0.0) < CLEAR
+        if (move.kind == "answer" and (unsure or len(move.acts) == 1)) or self._repeats(move):
+            details = [slot for slot in CONTACT_DETAILS if slot in venue.facts]
+            fresh = [slot for slot in details if slot not in state.answered] or details
+            extra = [(slot, None) for slot in fresh if (slot, None) not in self.questions]
+            return tell([*self.questions, *(extra[:1] if move.kind == "offer" else extra)])
         return move
+
+    def _repeats(self, move: Move) -> bool:
+        last = self.now.state.last_acts
+        return len(last) == len(move.acts) and last == [(a.act, a.slot, a.value) for a in move.acts]
 
     def _another(self) -> Venue:
         """A match not yet offered or, failing that, the one offered longest ago."""
