@@ -23,7 +23,7 @@ from simulator.learners import make_learner
 from simulator.running import Run
 
 SIZES = (1_000, 2_500, 5_000, 10_000, 25_000, 50_000)
-TEST_DIALOGUES = 200
+TEST_DIALOGUES = 100
 """For each policy. The paper used 25."""
 HAND_CODED = "fill-and-close"
 LEARNERS = {

@@ -59,7 +59,7 @@ class LeastSquares(Learner):
 
     sigma: float = Field(default=0.25, ge=0.01, le=100)
     """The width of the Gaussians."""
-    ridge: float = Field(default=1e-3, ge=1e-12, le=1e6)
+    ridge: float = Field(default=1.0, ge=1e-12, le=1e6)
     """Added to the diagonal, so that a basis function which no sample reaches gets no weight."""
     xi: float = Field(default=1e-2, ge=0)
     """Stop when the weights change by less than this, in the L1 norm."""
