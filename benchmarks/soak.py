@@ -1,0 +1,121 @@
+"""Whether a server grows or slows with use, and how quickly it refuses what is past a limit.
+
+python -m benchmarks.soak [--postgresql] [--turns 200000] [--stored 1000000]
+"""
+
+import argparse
+import statistics
+import time
+from contextlib import ExitStack
+
+import psutil
+import sqlalchemy as sa
+from benchmarks.harness import Clock, header, in_parallel, row, running
+
+from app.storage import tables
+from app.storage.dialogues import first_id_at
+from cicerone import EvaluateJob
+from simulator import recording
+from simulator.running import Run
+from tests.operations.excesses import EXCESSES
+from tests.postgres import Postgres
+
+CLIENTS = 16
+BLOCK = 400
+"""Dialogues between two readings."""
+
+
+class Typists:
+    """Simulated visitors' sentences, with new typing errors in every block."""
+
+    def __init__(self, server):
+        self.client, self.seed = server.client, 0
+        self.crowd = Run(self.client).crowd(EvaluateJob(form="text", error_rate=0.05), "tourist")
+
+    def block(self):
+        self.seed += BLOCK
+        corpus = recording.record(
+            self.client, self.crowd, "default", range(self.seed, self.seed + BLOCK)
+        )
+        return [[turn.text for turn in dialogue.turns] for dialogue in corpus]
+
+
+def chat(server, scripts):
+    """How many turns it took, and the server's CPU seconds."""
+    with Clock(server.process.pid) as clock:
+        turns = in_parallel(server.port, CLIENTS, scripts, lambda c, s: c.chat("demo", s))
+    return len(turns), clock.cpu
+
+
+def soak(server, typists, wanted):
+    header("Turns", "Server's memory")
+    done = 0
+    for share in (0.1, 0.25, 0.5, 0.75, 1):
+        while done < share * wanted:
+            done += chat(server, typists.block())[0]
+        row(f"{done:,}", f"{psutil.Process(server.process.pid).memory_info().rss / 2**20:.1f} MiB")
+    return done
+
+
+def multiply_log(server, copies):
+    """Add copies of the log, as if from earlier days."""
+    real = first_id_at(time.time() - 86_400)
+    with server.engine().begin() as connection:
+        for copy in range(copies):
+            for table, key in ((tables.dialogues, "id"), (tables.turns, "dialogue_id")):
+                earlier = sa.literal(f"00{copy:04x}") + sa.func.substr(
+                    table.c[key], 7, type_=sa.Text
+                )
+                columns = [earlier if column.name == key else column for column in table.c]
+                rows = sa.select(*columns).where(table.c[key] >= real)
+                connection.execute(table.insert().from_select(table.c.keys(), rows))
+        return connection.scalar(sa.select(sa.func.count()).select_from(tables.turns))
+
+
+def compare(full, empty, typists, stored):
+    """The same sentences to both servers in turn, so that a busy machine slows both alike."""
+    costs = {full: [], empty: []}
+    for _ in range(12):
+        scripts = typists.block()
+        for server, found in costs.items():
+            turns, cpu = chat(server, scripts)
+            found.append(1000 * cpu / turns)
+    when_full, when_empty = (statistics.median(found[3:]) for found in costs.values())
+    header("Turns stored", "Server CPU for a turn")
+    row("none at the start", f"{when_empty:.3f} ms")
+    row(f"{stored:,}", f"{when_full:.3f} ms, {when_full / when_empty:.2f} times as much")
+
+
+def refusals(server):
+    header("Past the limit", "Refused in (median of 5)")
+    for excess in EXCESSES:
+        body, times = excess.body(), []
+        for _ in range(5):
+            start = time.perf_counter()
+            assert excess.send(server, body).status_code == excess.status
+            times.append(time.perf_counter() - start)
+        row(excess.name, f"{1000 * statistics.median(times):.1f} ms")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--turns", type=int, default=200_000)
+    parser.add_argument("--stored", type=int, default=1_000_000)
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        postgres = stack.enter_context(Postgres()) if options.postgresql else None
+        full, empty, helper = (
+            stack.enter_context(
+                running(worker=False, database_url=postgres and postgres.new_database())
+            )
+            for _ in range(3)
+        )
+        refusals(helper)
+        typists = Typists(helper)
+        done = soak(full, typists, options.turns)
+        compare(full, empty, typists, multiply_log(full, -(-options.stored // done) - 1))
+
+
+if __name__ == "__main__":
+    main()

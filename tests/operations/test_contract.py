@@ -1,0 +1,68 @@
+"""Every route: who may call it, and whether it keeps to the OpenAPI spec."""
+
+import pkgutil
+import re
+import subprocess
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+
+import app.api
+from tests.operations.conftest import refusal
+from tests.servers import TOKEN, Server
+
+OPEN = {
+    "GET /healthz",
+    "POST /v1/turns",
+    "GET /v1/dialogues/{dialogue_id}",
+    "POST /v1/dialogues/{dialogue_id}/feedback",
+    "GET /v1/towns",
+    "GET /v1/towns/{town}/venues",
+}
+
+
+def routes(server):
+    """Those of the spec, and those that the routers keep out of it."""
+    spec = server.visitor.get("/openapi.json").json()["paths"]
+    found = {f"{method.upper()} {path}" for path in spec for method in spec[path]}
+    for module in pkgutil.iter_modules(app.api.__path__, "app.api."):
+        if router := getattr(import_module(module.name), "router", None):
+            found |= {f"{m} {route.path_format}" for route in router.routes for m in route.methods}
+    return found
+
+
+def test_every_route_is_on_the_open_list_or_refuses_a_missing_token(server):
+    found = routes(server)
+    assert found > OPEN
+    for route in sorted(found - OPEN):
+        method, path = re.sub(r"{.*?}", "1", route).split()
+        for authorization in (None, "Bearer wrong", f"Bearer {TOKEN[:-1]}", f"Basic {TOKEN}"):
+            headers = {"Authorization": authorization} if authorization else {}
+            response = server.visitor.request(method, path, headers=headers, json={})
+            assert response.status_code == 401, route
+            assert "token" in refusal(response, 401)
+
+
+def test_schemathesis_finds_no_fault_and_no_reply_off_the_schema(database_url, tmp_path):
+    with Server(tmp_path, database_url=database_url, recogniser="tiny.en") as server:
+        dialogue_id = server.client.say("a cheap bar").dialogue_id
+        # Left to chance, nearly every request would name no town, and stop at a 404.
+        known = {"path.town": "demo", "path.dialogue_id": dialogue_id, "path.policy": "eager@1"}
+        settings = "".join(f'"{name}" = "{value}"\n' for name, value in known.items())
+        (tmp_path / "schemathesis.toml").write_text(f"[parameters]\n{settings}")
+        command = [sys.executable, "-m", "schemathesis.cli", "run", f"{server.url}/openapi.json"]
+        command += ["--header", f"Authorization: Bearer {TOKEN}", "--checks", ",".join(CHECKS)]
+        command += ["--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"]
+        command += ["--suppress-health-check", "all", "--generation-database", "none"]
+        if not find_spec("faster_whisper"):  # they say so, with a 503
+            command += ["--exclude-path-regex", "audio|speech"]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout + result.stderr
+
+
+CHECKS = (
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+)
