@@ -29,6 +29,9 @@ Result = Reply | CiceroneError
 
 BATCH = 64
 """Few enough that a visitor who arrives behind a batch does not notice it."""
+COMPANY, LINGER_SECONDS = 12, 0.005
+"""A commit costs as much as several turns. So while others are talking too, a turn waits this
+long at most, for this many to share it with. A lone visitor never waits."""
 SEAL_BYTES = 12
 DEADLINE_SECONDS = PATIENCE_SECONDS + 0.5
 """For a database that neither answers nor fails."""
@@ -45,6 +48,8 @@ class Desk:
         self._thread = ThreadPoolExecutor(1, "turns")
         self._waiting: deque[tuple[Turn, asyncio.Future[Result]]] = deque()
         self._draining: asyncio.Task[None] | None = None
+        self._expected, self._gathered = 1, asyncio.Event()
+        self._simulating = asyncio.Lock()
         self._seal = blake2b(key=blake2b(token.encode()).digest(), digest_size=SEAL_BYTES)
         self._pack = msgspec.msgpack.Encoder().encode
         self._unpack = msgspec.msgpack.Decoder(DialogueState).decode
@@ -55,10 +60,12 @@ class Desk:
             raise result
         return result
 
-    async def take_many(self, turns: Sequence[Turn]) -> list[Result]:
-        stored = asyncio.gather(*[self._queue(turn) for turn in turns if not turn.simulated])
+    async def take_many(self, turns: Sequence[Turn]) -> list[Reply | BaseException]:
+        """Each error stays in its place, since other turns may have been committed by then."""
         simulated = await self._simulate([turn for turn in turns if turn.simulated])
-        results = {True: iter(simulated), False: iter(await stored)}
+        queued = [self._queue(turn) for turn in turns if not turn.simulated]
+        stored = await asyncio.gather(*queued, return_exceptions=True)
+        results = {True: iter(simulated), False: iter(stored)}
         return [next(results[turn.simulated]) for turn in turns]
 
     def close(self) -> None:
@@ -72,19 +79,32 @@ class Desk:
     async def _simulate(self, turns: Sequence[Turn]) -> list[Result]:
         results = []
         for start in range(0, len(turns), BATCH):
-            results += await self._on_thread(self._serve_simulated, turns[start : start + BATCH])
+            async with self._simulating:  # so that at most one batch is ahead of a visitor
+                results += await self._on_thread(
+                    self._serve_simulated, turns[start : start + BATCH]
+                )
         return results
 
     def _queue(self, turn: Turn) -> asyncio.Future[Result]:
         future = asyncio.get_running_loop().create_future()
         self._waiting.append((turn, future))
+        if len(self._waiting) >= self._expected:
+            self._gathered.set()
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return future
 
     async def _drain(self) -> None:
         while self._waiting:
-            await self._commit(self._next_batch())
+            if len(self._waiting) < self._expected:
+                self._gathered.clear()
+                timer = asyncio.get_running_loop().call_later(LINGER_SECONDS, self._gathered.set)
+                await self._gathered.wait()
+                timer.cancel()
+            batch = self._next_batch()
+            await self._commit(batch)
+            talking = len(batch) + len(self._waiting)
+            self._expected = min(talking, COMPANY)
 
     def _next_batch(self) -> list[tuple[Turn, asyncio.Future[Result]]]:
         """A second turn of one dialogue waits for the next batch, and so follows the first."""

@@ -20,6 +20,9 @@ from cicerone.process import settle_heap
 
 WORKER_RESTART_SECONDS = 2
 DRAIN_SECONDS = 20
+THREAD_SWITCH_SECONDS = 0.0005
+"""A turn needs the interpreter's lock a dozen times, and by default waits 5 ms for each while a
+simulation or an import runs."""
 
 
 def serve(host: str, port: int, with_worker: bool) -> None:
@@ -50,6 +53,7 @@ def serve(host: str, port: int, with_worker: bool) -> None:
         flush=True,
     )
     settle_heap()
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
     # Uvicorn drains on a signal and then raises it again; this lets the blocks below unwind.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))

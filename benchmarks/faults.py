@@ -21,7 +21,6 @@ from itertools import cycle
 from random import Random
 
 from benchmarks.harness import header, row
-
 from cicerone import Client, TrainJob
 from tests.postgres import Postgres
 from tests.servers import TOKEN, Server

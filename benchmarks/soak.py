@@ -10,10 +10,10 @@ from contextlib import ExitStack
 
 import psutil
 import sqlalchemy as sa
-from benchmarks.harness import Clock, header, in_parallel, row, running
 
 from app.storage import tables
 from app.storage.dialogues import first_id_at
+from benchmarks.harness import Clock, header, in_parallel, row, running
 from cicerone import EvaluateJob
 from simulator import recording
 from simulator.running import Run

@@ -3,10 +3,10 @@
 from importlib.metadata import version
 from typing import Any
 
-from fastapi import Depends, FastAPI
+from fastapi import Depends, FastAPI, Request
 from pydantic import TypeAdapter
 from starlette.middleware.cors import CORSMiddleware
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api import (
     audio,
@@ -42,6 +42,24 @@ class Application(FastAPI):
         return spec
 
 
+def _with_shortcut(app: FastAPI) -> ASGIApp:
+    """Take turns straight to their route: FastAPI's layers would add a tenth to their cost."""
+    [route] = turns.router.routes
+
+    async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+        if (scope.get("method"), scope.get("path")) != ("POST", "/v1/turns"):
+            return await app(scope, receive, send)
+        scope["app"], scope["route"] = app, route
+        request = Request(scope, receive)
+        try:
+            response = await turns.take_turn(request)
+        except Exception as error:
+            response = await problems.answer(request, error)
+        return await response(scope, receive, send)
+
+    return dispatch
+
+
 def create_app(services: Services) -> ASGIApp:
     app = Application(
         title="Cicerone",
@@ -55,11 +73,21 @@ def create_app(services: Services) -> ASGIApp:
     )
     app.state.services = services
     problems.install(app)
-    # Routes are tried in order, so the busiest comes first. It checks its own JSON.
-    app.include_router(turns.router)
-    for module in (rasa, audio, dialogues, towns, track, jobs, policies, review, service, pages):
+    for module in (
+        turns,
+        rasa,
+        audio,
+        dialogues,
+        towns,
+        track,
+        jobs,
+        policies,
+        review,
+        service,
+        pages,
+    ):
         app.include_router(module.router, dependencies=[Depends(problems.require_sound_json)])
-    gate = Gate(app, services)
+    gate = Gate(_with_shortcut(app), services)
     origins = [
         origin.strip().rstrip("/") for origin in services.settings.allowed_origins.split(",")
     ]

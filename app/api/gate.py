@@ -3,6 +3,7 @@
 import re
 import secrets
 import time
+from contextlib import suppress
 from http import HTTPMethod
 from itertools import count
 
@@ -14,7 +15,7 @@ from app.api.access import note_credentials
 from app.api.problems import problem_response
 from app.api.rate_limit import RateLimit
 from app.services import Services
-from cicerone.logs import logger, request_id
+from cicerone.logs import request_id
 
 MIB = 2**20
 MAX_VISITOR_BODY, MAX_OPERATOR_BODY = MIB, 64 * MIB
@@ -53,10 +54,8 @@ class Gate:
                 message["body"] = replacement.body
             await send(message)
 
-        try:
+        with suppress(Exception):  # `problems.answer` has logged it
             await self._admit(scope, headers.get(b"authorization", b""))(scope, receive, reply)
-        except Exception:  # it has been answered; uvicorn would log its message
-            logger.exception("A request failed")
         method = scope["method"] if scope["method"] in _METHODS else "other"
         route = getattr(scope.get("route"), "path", "none")
         self._metrics.note_request(method, route, status, started)

@@ -46,46 +46,44 @@ async def require_sound_json(request: Request) -> None:
         raise Invalid(f"Invalid JSON: {error}.") from error
 
 
+EXPECTED = (
+    CiceroneError, RequestValidationError, HTTPException, ClientDisconnect, sa.exc.DataError,
+    TimeoutError, *AWAY,
+)  # fmt: skip
+
+
 def install(app: FastAPI) -> None:
-    @app.exception_handler(CiceroneError)
-    async def _ours(_: Request, error: CiceroneError) -> Response:
-        return problem_response(error.status, str(error))
+    for kind in (*EXPECTED, Exception):
+        app.add_exception_handler(kind, answer)
 
-    @app.exception_handler(RequestValidationError)
-    async def _malformed(_: Request, error: RequestValidationError) -> Response:
-        return problem_response(422, explain(error.errors()))
 
-    @app.exception_handler(HTTPException)
-    async def _http(request: Request, error: HTTPException) -> Response:
-        if error.status_code == 413:
-            return PlainTextResponse(status_code=413)  # the gate knows the limit, and words it
-        if error.status_code == 400 and error.__cause__:
-            detail = f"The body must be JSON in UTF-8, nested at most {MAX_NESTING} deep."
-            return problem_response(422, detail)
-        detail = f"{error.detail}: {request.method} {request.url.path}. /docs lists the routes."
-        response = problem_response(error.status_code, detail)
-        response.headers.update(error.headers or {})
-        return response
+async def answer(request: Request, error: Exception) -> Response:
+    if not isinstance(error, HTTPException):
+        return problem_response(*diagnose(error))
+    if error.status_code == 413:
+        return PlainTextResponse(status_code=413)  # the gate knows the limit, and words it
+    if error.status_code == 400 and error.__cause__:
+        detail = f"The body must be JSON in UTF-8, nested at most {MAX_NESTING} deep."
+        return problem_response(422, detail)
+    detail = f"{error.detail}: {request.method} {request.url.path}. /docs lists the routes."
+    response = problem_response(error.status_code, detail)
+    response.headers.update(error.headers or {})
+    return response
 
-    @app.exception_handler(ClientDisconnect)
-    async def _gone(_: Request, __: Exception) -> Response:
-        return problem_response(400, "The connection closed before the whole body had come.")
 
-    @app.exception_handler(sa.exc.DataError)
-    async def _unstorable(_: Request, error: Exception) -> Response:
-        return problem_response(422, f"The database can't hold that: {cause_of(error)}.")
-
-    async def _away(_: Request, error: Exception) -> Response:
+def diagnose(error: BaseException) -> tuple[int, str]:
+    """The status and detail for an error, which is logged unless it is the caller's."""
+    match error:
+        case CiceroneError():
+            return error.status, str(error)
+        case RequestValidationError():
+            return 422, explain(error.errors())
+        case ClientDisconnect():
+            return 400, "The connection closed before the whole body had come."
+        case sa.exc.DataError():
+            return 422, f"The database can't hold that: {cause_of(error)}."
+    if isinstance(error, (TimeoutError, *AWAY)):
         logger.warning("The database is away: %s", cause_of(error) or "no answer")
-        return problem_response(
-            503, "The database is away, busy or out of space. Send the same request again shortly."
-        )
-
-    for kind in (*AWAY, TimeoutError):
-        app.add_exception_handler(kind, _away)
-
-    @app.exception_handler(Exception)
-    async def _fault(_: Request, __: Exception) -> Response:
-        return problem_response(
-            500, "The server met a fault of its own. Its log has it under the X-Request-Id."
-        )
+        return 503, "The database is away, busy or out of space. Send the same again shortly."
+    logger.error("A request failed", exc_info=error)
+    return 500, "The server met a fault of its own. Its log has it under the X-Request-Id."

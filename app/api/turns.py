@@ -3,13 +3,14 @@
 It reads and writes JSON itself, in one pass each, as FastAPI's way costs several times as much.
 """
 
+from functools import cache
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 from pydantic import Field, TypeAdapter, ValidationError
 
 from app.api.access import require_operator, services_of
-from app.api.problems import problem
+from app.api.problems import diagnose, problem
 from app.desk import Desk
 from cicerone.acts import USER_ACTS
 from cicerone.errors import CiceroneError, Invalid
@@ -95,9 +96,8 @@ async def _take_many(desk: Desk, body: bytes) -> list[Reply | Problem]:
             items.append(error)
     answered = iter(await desk.take_many([item for item in items if isinstance(item, Turn)]))
     results = [next(answered) if isinstance(item, Turn) else item for item in items]
-    return [
-        item if isinstance(item, Reply) else problem(item.status, str(item)) for item in results
-    ]
+    describe = cache(diagnose)  # turns that fail together share their error
+    return [item if isinstance(item, Reply) else problem(*describe(item)) for item in results]
 
 
 def _parse_many(body: bytes) -> list[Any]:

@@ -18,7 +18,24 @@ OPEN = {
     "POST /v1/dialogues/{dialogue_id}/feedback",
     "GET /v1/towns",
     "GET /v1/towns/{town}/venues",
+    "POST /v1/turns/audio",
+    "GET /v1/dialogues/{dialogue_id}/turns/{turn}/audio",
+    "GET /v1/speech",
+    "POST /v1/speech",
+    "GET /webhooks/rest/",
+    "POST /webhooks/rest/webhook",
+    "GET /",
+    "GET /console",
+    "GET /docs",
+    "GET /static/swagger/{name}",
+    "GET /static/{path}",
 }
+CHECKS = (
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+)
 
 
 def routes(server):
@@ -58,11 +75,3 @@ def test_schemathesis_finds_no_fault_and_no_reply_off_the_schema(database_url, t
             command += ["--exclude-path-regex", "audio|speech"]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout + result.stderr
-
-
-CHECKS = (
-    "not_a_server_error",
-    "status_code_conformance",
-    "content_type_conformance",
-    "response_schema_conformance",
-)

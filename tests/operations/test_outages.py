@@ -43,7 +43,7 @@ def next_turn(server, reply):
 
 
 def assert_away(response):
-    assert "Send the same request again" in refusal(response, 503)
+    assert "Send the same again" in refusal(response, 503)
     assert response.headers["retry-after"] == "1"
 
 
@@ -60,6 +60,8 @@ def test_a_full_disk_gives_503_until_there_is_room(tmp_path):
         unlimited = resource.RLIM_INFINITY
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, unlimited))
         assert_away(next_turn(server, reply))
+        mixed = server.operator.post("/v1/turns", json=[{}, {"simulated": True}]).json()
+        assert (mixed[0]["status"], mixed[1]["turn"]) == (503, 1)
         assert_away(server.operator.put("/v1/towns/demo/policy", json={"policy": "eager"}))
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         assert_recovered(server, reply)
