@@ -23,8 +23,8 @@ LEARNERS: dict[str, type[Learner]] = {
 
 # A learner's own defaults are its paper's. These adapt them to each task.
 _PAPER_CORPUS = {"corpus_policy": "fill-and-close", "exploration": 0.9}
-_GRID = {"grid": ("doubted_value", "venue_fits", "confidence"), "ridge": 0.3}
-_SPARSE = {"sigma": 2.0, "nu": 0.15, "ridge": 0.01}
+_GRID = {"grid": ("doubted_value", "venue_fits", "confidence")}
+_SPARSE = {"sigma": 2.0, "nu": 0.3, "ridge": 0.3}
 _GRID_POINTS = (
     "top_goal", "open_questions", "no_match", "matches", "venue_fits", "heard_constraint",
     "heard_question", "heard_alternative", "heard_bye",
