@@ -85,10 +85,13 @@ HURRIED = Visitors(
 )
 """Kept out of the population, as a check on how well a policy transfers."""
 
-CERTAIN = ChannelSettings(
-    lengths=(1,), truth_lower=0, right_confidence=0.99, wrong_confidence=0.9, right_spread=0.01
+OTHER_CHANNELS = (
+    ChannelSettings(form="top", error_rate=0),
+    ChannelSettings(form="top", error_rate=0.05),
+    ChannelSettings(form="text", error_rate=0.03),
+    ChannelSettings(form="asr", error_rate=0.2),
 )
-"""Typed text, or a parser that is always sure of itself."""
+"""A parser that is always sure of itself, typed words and recognised ones."""
 
 
 def preset(name: Preset) -> Visitors:
@@ -103,20 +106,16 @@ def population(size: int = 240) -> list[Visitors]:
     rng = Random(0)
     standard, real = Visitors(), preset("dstc2")
     users = [kind.user for kind in (standard, TERSE, TALKATIVE, real, PYDIAL, PYDIAL)]
-    channels = [standard.channel, real.channel, PYDIAL.channel, PYDIAL.channel]
+    channels = [standard.channel, standard.channel, real.channel, PYDIAL.channel, PYDIAL.channel]
     members = []
     for number in range(size):
         user, channel = users[number % len(users)], rng.choice(channels)
-        error_rate = rng.choice((0, 0.1, 0.15, 0.2, 0.3, 0.35, 0.45))
-        if error_rate <= 0.1 and rng.random() < 0.5:
-            channel, error_rate = CERTAIN, error_rate / 2
+        error_rate = rng.choice((0, 0, 0.15, 0.15, 0.3, 0.3, 0.45, 0.45))
+        channel = channel.model_copy(update={"error_rate": error_rate})
+        if rng.random() < 0.2:
+            channel = rng.choice(OTHER_CHANNELS)
         changes: dict[str, object] = {"states_all": rng.random(), "waits": 0.5, "forgets": 0.5}
         if rng.random() < 0.25:
             changes |= {"patience": (3, 4), "walks_out": 0.3}
-        members.append(
-            Visitors(
-                user=user.model_copy(update=changes),
-                channel=channel.model_copy(update={"error_rate": error_rate}),
-            )
-        )
+        members.append(Visitors(user=user.model_copy(update=changes), channel=channel))
     return members
