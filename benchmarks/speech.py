@@ -13,8 +13,6 @@ from hashlib import sha256
 from pathlib import Path
 from random import Random
 
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
@@ -22,14 +20,14 @@ from app.speech.priming import primer
 from app.speech.recogniser import Recogniser
 from app.speech.settings import SpeechSettings
 from app.speech.voice import Voice
+from benchmarks.harness import header, row, running
 from cicerone.wire.simulation import UserSettings
 from cicerone.wire.turns import ScoredText, Turn
 from simulator.agenda_user import AgendaUser
 from simulator.evaluation import measure
 from simulator.speaking import speak
 from simulator.world import World
-from tests.servers import Server
-from tests.speech.recordings import RATE, encode, over_the_telephone, spoken
+from tests.speech.recordings import encode, over_the_telephone, spoken
 
 SPEAKERS = [
     ("en_US-ljspeech-medium", 1.0),
@@ -66,13 +64,12 @@ class Loop:
 
     def record(self, words, speaker, snr, seed):
         name, pitch = speaker
-        if (key := f"{name} {pitch} {words}") not in self.sounds:
-            samples = spoken(voice_named(name), words, pitch) if words else np.zeros(RATE)
-            self.sounds[key] = np.float32(samples)
+        if (key := f"{name} {words}") not in self.sounds:
+            self.sounds[key] = voice_named(name)(words)
+        samples = spoken(self.sounds[key], pitch)
         if snr is None:
-            return encode(self.sounds[key])
-        noisy = over_the_telephone(self.sounds[key], snr, np.random.default_rng(seed))
-        return encode(noisy, "telephone")
+            return encode(samples)
+        return encode(over_the_telephone(samples, snr, np.random.default_rng(seed)), "telephone")
 
     def send_recording(self, recording, last):
         reply = self.client.dialogues.say_aloud(recording, after=last)
@@ -121,7 +118,7 @@ def main():
     seeds = range(options.seed, options.seed + options.dialogues)
     with (
         tempfile.TemporaryDirectory() as folder,
-        Server(folder) as server,
+        running(worker=False) as server,
         shelve.open(str(Path(options.cache or folder) / "sounds")) as sounds,
     ):
         loop = Loop(server.client, server.client.towns.all()[0].name, sounds)
@@ -130,19 +127,19 @@ def main():
             "top": ("The same, top hypothesis alone", options.snr, loop.send_top_alone),
             "clean": ("Clean", None, loop.send_recording),
         }
-        print(
-            "| Line | Word error | Success (95% interval) | Turns | Reward |\n|---|---|---|---|---|"
-        )
+        header("Line", "Word error", "Success (95% interval)", "Turns", "Reward")
         for name in options.only or conditions:
             label, snr, send = conditions[name]
             held = [loop.dialogue(seed, snr, send, options.transcripts) for seed in seeds]
             scores, errors, lengths = zip(*held, strict=True)
             metrics = measure(scores)
             low, high = metrics.success_interval
-            print(
-                f"| {label} | {sum(errors) / sum(lengths):.1%} | {metrics.success:.0%} "
-                f"({low:.0%} to {high:.0%}) | {metrics.turns:.1f} | {metrics.reward:.1f} |",
-                flush=True,
+            row(
+                label,
+                f"{sum(errors) / sum(lengths):.1%}",
+                f"{metrics.success:.0%} ({low:.0%} to {high:.0%})",
+                f"{metrics.turns:.1f}",
+                f"{metrics.reward:.1f}",
             )
 
 

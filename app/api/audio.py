@@ -83,7 +83,7 @@ async def take_spoken_turn(
     asr = await speech.listen(await request.body(), primer(place, last))
     reply = await server.desk.take(
         Turn(
-            asr=asr,
+            asr=list(asr),
             position=position,
             dialogue_id=dialogue_id or None,
             town=place.name,

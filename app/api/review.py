@@ -12,7 +12,7 @@ from cicerone.wire.turns import Identifier
 
 router = APIRouter(tags=["review"], dependencies=OPERATOR)
 
-Days = Annotated[int, Query(ge=1, le=10_000, description="How far to look back.")]
+Days = Annotated[int, Query(ge=1, le=36_500, description="How far to look back.")]
 Limit = Annotated[int, Query(ge=1, le=500)]
 
 

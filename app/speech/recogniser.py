@@ -14,7 +14,7 @@ from app.speech.decoding import RATE, Samples, decode
 from app.speech.models import whisper_folder
 from app.speech.priming import Primer
 from app.speech.settings import MAX_SECONDS
-from cicerone.wire.turns import ScoredText
+from cicerone.wire.speech import Heard
 
 BEAM = 5
 SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 10, 20
@@ -42,7 +42,7 @@ class Recogniser:
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
 
-    def __call__(self, recording: bytes, primer: Primer) -> list[ScoredText]:
+    def __call__(self, recording: bytes, primer: Primer) -> list[Heard]:
         """The likeliest words first. Where nobody spoke, the list is empty."""
         speech = _speech_in(decode(recording))
         if not len(speech):
@@ -95,17 +95,15 @@ def _is_astray(guess: Guess, primer: Primer) -> bool:
     )
 
 
-def _posteriors(guesses: list[Guess]) -> list[ScoredText]:
+def _posteriors(guesses: list[Guess]) -> list[Heard]:
     """Shares of the list's likelihood. Guesses that differ in capitals or commas are one."""
-    merged: dict[str, ScoredText] = {}
+    merged: dict[str, Heard] = {}
     for guess in guesses:
         if letters := _letters(guess.text):
             # A guess that breaks off early must not gain by having fewer tokens to pay for.
             likelihood = math.exp(guess.score * max(guess.tokens, guesses[0].tokens))
-            merged.setdefault(letters, ScoredText(guess.text, 0)).confidence += likelihood
+            merged.setdefault(letters, Heard(guess.text, 0)).confidence += likelihood
     total = sum(entry.confidence for entry in merged.values())
     ranked = sorted(merged.values(), key=lambda entry: -entry.confidence)
-    shares = [
-        ScoredText(entry.text, round(entry.confidence / total, 4)) for entry in ranked if total
-    ]
+    shares = [Heard(entry.text, round(entry.confidence / total, 4)) for entry in ranked if total]
     return [entry for entry in shares if entry.confidence]

@@ -58,8 +58,6 @@ def _settle_in() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     use_one_numeric_thread()
     log_as_json("warning")
-    # Both libraries report on their use to their makers unless told not to.
-    os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
     threading.Thread(target=_end_with_server, daemon=True).start()
 
 

@@ -1,4 +1,3 @@
-import os
 from importlib.util import find_spec
 
 import pytest
@@ -7,7 +6,6 @@ from app.speech.settings import SpeechSettings
 from tests.servers import Server, missing
 
 RECOGNISER = "tiny.en"
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 
 @pytest.fixture(scope="session")
@@ -40,7 +38,7 @@ def say(recordings, models):
     onnxruntime.set_seed(1)
     voice = Voice(str(models[1]))
     phrases = ["I am looking for an Italian restaurant in the north.", "What is the phone number?"]
-    return {words: recordings.spoken(voice, words) for words in phrases}.__getitem__
+    return {words: recordings.spoken(voice(words)) for words in phrases}.__getitem__
 
 
 @pytest.fixture(scope="session")

@@ -18,9 +18,9 @@ FORMATS = {
 }
 
 
-def spoken(voice, words, pitch=1.0):
-    """Samples at `RATE`, with a pause either side. A higher `pitch` is faster too."""
-    rate, sound = voice(words)
+def spoken(speech, pitch=1.0):
+    """What a `Voice` gave, at `RATE`, with a pause either side. A higher `pitch` is faster too."""
+    rate, sound = speech
     samples = np.frombuffer(sound, np.int16) / 2**16
     return np.pad(signal.resample_poly(samples, RATE // 50, round(rate * pitch / 50)), RATE // 4)
 

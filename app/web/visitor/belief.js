@@ -55,7 +55,7 @@ function sections({ said, belief, why, policy }, before) {
   const heard = said.asr ?? (said.text ? [{ text: said.text, confidence: 1 }] : []);
   const slots = Object.entries(belief.slots).flatMap(([slot, chances]) =>
     likeliest(Object.entries(chances), ([, chance]) => chance).map(([value, chance], rank) =>
-      chanceRow(`${capital(slot)}: ${spelled(value)}`, chance, rank, before[slot]?.[value] ?? 0),
+      chanceRow(`${capital(slot.replace("pricerange", "price"))}: ${spelled(value)}`, chance, rank, before[slot]?.[value] ?? 0),
     ),
   );
   const goals = likeliest(belief.hypotheses, (goal) => goal.probability).filter(describe);
@@ -70,8 +70,8 @@ function sections({ said, belief, why, policy }, before) {
     heard.length > 0 &&
       section(
         "What I took it to mean",
-        likeliest(why.understood, (entry) => entry.confidence).map((entry, rank) =>
-          chanceRow(actsText(entry.acts), entry.confidence, rank),
+        likeliest(why.understood, (entry) => entry.confidence ?? 1).map((entry, rank) =>
+          chanceRow(actsText(entry.acts), entry.confidence ?? 1, rank),
         ),
         "Nothing that I know.",
       ),
@@ -80,10 +80,10 @@ function sections({ said, belief, why, policy }, before) {
       section(
         "Likeliest whole goals",
         goals.map((goal, rank) =>
-          chanceRow([describe(goal), h("span.soft", ` (${count(goal.matches, "place")})`)], goal.probability, rank),
+          chanceRow([describe(goal), " ", h("span.figure", `(${count(goal.matches, "place")})`)], goal.probability, rank),
         ),
       ),
-    section(`Why I replied so · ${policy}`, reasons(why)),
+    section(`Why this reply · ${policy}`, reasons(why)),
   ];
 }
 
