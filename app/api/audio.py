@@ -36,7 +36,7 @@ ServerSpeech = Annotated[Speech, Depends(_speech_of)]
 _RECORDING = {
     "description": f"A recording of at most {MAX_SECONDS} s: webm, ogg, mp4, mp3, flac or wav.",
     "required": True,
-    "content": {"audio/*": {"schema": {"type": "string", "format": "binary"}}},
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
 }
 
 
