@@ -2,6 +2,7 @@
 
 from app.dialogue.situation import Situation
 from app.dialogue.tracker import GROUNDED
+from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE
 from cicerone.wire.turns import Belief, Hypothesis
 from tourist_db import wants
 from tourist_db.town import VenueSet
@@ -25,7 +26,7 @@ def describe(now: Situation) -> Belief:
     requested = [
         slot
         for (slot, about), chance in now.hearing.questions.items()
-        if chance >= 0.5 and about is None
+        if chance >= 0.5 and about is None and slot not in (MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE)
     ]
     stated = {slot: chances for slot, chances in slots.items() if chances}
     return Belief(hypotheses[0].constraints, stated, sorted(requested), hypotheses)
