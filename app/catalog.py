@@ -1,10 +1,14 @@
 """This server's copy of the towns and policies, kept in step with the database."""
 
+import sys
 import threading
 from functools import lru_cache
+from pathlib import Path
 
+from app.language.model import load_model
 from app.language.understanding import Listener
 from app.storage.database import Database
+from cicerone.acts import canonical
 from cicerone.errors import Invalid, NotFound
 from policy_store import file_format, serving
 from policy_store import store as policies
@@ -14,14 +18,18 @@ from tourist_db import store as towns
 from tourist_db.town import Town
 
 CACHED_POLICIES = 32
+LOADING_SWITCH_SECONDS = 0.0002
 
 
 class Catalog:
     """Readers take no lock: a refresh builds new dicts and swaps them in."""
 
-    def __init__(self, database: Database, default_town: str) -> None:
+    def __init__(
+        self, database: Database, default_town: str, language_model: Path | None = None
+    ) -> None:
+        self._model = load_model(language_model)
         self._database = database
-        self.default_town = default_town
+        self.default_town = canonical(default_town)
         self._listeners: dict[str, Listener] = {}
         self._splits: dict[str, serving.Split] = {}
         self._default_split: serving.Split = {}
@@ -46,7 +54,14 @@ class Catalog:
             )
 
     def _load(self, town: str) -> Listener:
-        return Listener(self._database.run(lambda connection: towns.load(connection, town)))
+        # Each turn takes the interpreter's lock many times, and must not wait 5 ms for each.
+        usual = sys.getswitchinterval()
+        sys.setswitchinterval(LOADING_SWITCH_SECONDS)
+        try:
+            record = self._database.run(lambda connection: towns.read(connection, town))
+            return Listener(record.build(), self._model)
+        finally:
+            sys.setswitchinterval(usual)
 
     def _load_policy(self, reference: str) -> Policy:
         return file_format.read(self._database.run(lambda db: policies.fetch(db, reference)))
@@ -56,7 +71,7 @@ class Catalog:
 
     def listener(self, town: str | None) -> Listener:
         name = town or self.default_town
-        listener = self._listeners.get(name) or self._listeners.get(name.lower())
+        listener = self._listeners.get(name) or self._listeners.get(canonical(name))
         if listener is None:
             known = ", ".join(sorted(self._listeners))
             raise NotFound(f"There is no town {name!r}. Import it, or choose one of: {known}.")

@@ -26,10 +26,12 @@ class Services:
         self.token = settings.ensure_token()
         self.database = Database(settings.database)
         self.database.prepare()
-        self.catalog = Catalog(self.database, settings.default_town)
+        self.catalog = Catalog(self.database, settings.default_town, settings.language_model)
         self.catalog.refresh_towns()
         self.catalog.refresh_serving()
         self.desk = Desk(self.database, self.catalog, settings, self.token)
+        self.importing = asyncio.Lock()
+        """One import at a time, which bounds their memory."""
         self.metrics = Metrics(self.desk.answered)
         self.jobs = JobQueue(settings.jobs_database)
 

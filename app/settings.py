@@ -26,6 +26,8 @@ class ServerSettings(Settings):
     """A dialogue can't go on after this long without a turn."""
     keep_log_days: Span | None = None
     """Delete dialogues this long after their last turn. Unless it is set, nothing is deleted."""
+    nominatim_url: str = "https://nominatim.openstreetmap.org"
+    overpass_url: str = "https://overpass-api.de/api/interpreter"
 
     def active_since(self) -> float:
         """Dialogues whose last turn is older have expired."""

@@ -4,9 +4,11 @@ from importlib.resources import files
 
 import msgspec
 
+from tourist_db.record import Customs
 from tourist_db.venue import Venue
 
 DEMO_TOWN = "demo"
+DEMO_CUSTOMS = Customs(timezone="Europe/London", credit="A fictitious town")
 
 
 def demo_venues() -> list[Venue]:

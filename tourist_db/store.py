@@ -1,39 +1,156 @@
-"""Towns in SQL."""
+"""Towns in SQL.
 
-from collections.abc import Sequence
+An import writes a whole new edition of the venues in short transactions, so that visitors' turns
+get their share of SQLite's one write lock, and then points the town at it in one update. Every
+change raises the town's revision, on condition that it is still the one that the writer read.
+"""
 
+import secrets
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
 import sqlalchemy as sa
 
-from cicerone.errors import NotFound
-from tourist_db.tables import towns, venues
-from tourist_db.town import Town
+from cicerone.errors import Conflict, NotFound
+from tourist_db.demo import DEMO_CUSTOMS
+from tourist_db.record import Customs, TownRecord
+from tourist_db.tables import editions, towns, venues
 from tourist_db.venue import Venue
+
+ROWS_PER_TRANSACTION = 1000
+PAUSE_SECONDS = 0.004
+"""SQLite keeps no queue for its lock: waiting writers poll, and must find it free."""
+READ_ATTEMPTS = 20
+
+Transact = Callable[[Callable[[sa.Connection], Any]], Any]
+"""Does some work in a transaction of its own."""
+
+
+class Overtaken(Conflict):
+    def __init__(self, town: str) -> None:
+        super().__init__(f"Somebody else changed {town} meanwhile, so nothing was done. Try again.")
 
 
 def revisions(connection: sa.Connection) -> dict[str, int]:
     """Every town and a number that rises whenever it changes."""
-    rows = connection.execute(sa.select(towns.c.name, towns.c.revision))
-    return {row.name: row.revision for row in rows}
+    query = sa.select(towns.c.name, towns.c.revision).where(towns.c.edition.is_not(None))
+    return {row.name: row.revision for row in connection.execute(query)}
 
 
-def load(connection: sa.Connection, name: str) -> Town:
-    town = connection.execute(sa.select(towns).where(towns.c.name == name)).first()
-    if town is None:
-        known = ", ".join(sorted(revisions(connection)))
-        raise NotFound(f"There is no town {name!r}. Import it, or choose one of: {known}.")
-    rows = connection.execute(sa.select(venues).where(venues.c.town == name).order_by(venues.c.id))
-    found = [
-        Venue(row.id, row.facts, None if row.latitude is None else (row.latitude, row.longitude))
-        for row in rows
+def head(connection: sa.Connection, name: str) -> TownRecord:
+    """A town's record without its venues; an empty one where there is no such town."""
+    row = connection.execute(sa.select(towns).where(towns.c.name == name)).first()
+    if row is None:
+        return TownRecord(name)
+    customs = msgspec.convert(row.customs, Customs)
+    return TownRecord(name, [], customs, row.revision, row.next_id, row.edition)
+
+
+def read(connection: sa.Connection, name: str) -> TownRecord:
+    """One revision of a town, whole, whatever is being written meanwhile."""
+    for _ in range(READ_ATTEMPTS):
+        record = head(connection, name)
+        record.venues = _select(connection, venues.c.edition == record.edition)
+        if head(connection, name).revision == record.revision:
+            return record
+    raise Overtaken(name)
+
+
+def read_venue(connection: sa.Connection, town: TownRecord, venue_id: int) -> Venue:
+    found = _select(connection, (venues.c.edition == town.edition) & (venues.c.id == venue_id))
+    if not found:
+        raise NotFound(f"{town.name} has no venue {venue_id}. Search its venues for the id.")
+    return found[0]
+
+
+def _select(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> list[Venue]:
+    columns = [column for column in venues.c if column.name != "edition"]
+    rows = connection.execute(sa.select(*columns).where(condition).order_by(venues.c.id))
+    return [
+        Venue(id_, facts, None if latitude is None else (latitude, longitude), source, source_id)
+        for id_, facts, latitude, longitude, source, source_id in rows
     ]
-    return Town(name, found, town.extra_values, town.synonyms, town.revision)
 
 
 def create(connection: sa.Connection, name: str, places: Sequence[Venue]) -> None:
-    connection.execute(towns.insert().values(name=name, revision=1, extra_values={}, synonyms={}))
+    """Put the demo town in, within the caller's transaction."""
+    record = TownRecord(name, list(places), DEMO_CUSTOMS, next_id=max(v.id for v in places) + 1)
+    publish(lambda work: work(connection), record)
+
+
+def publish(transact: Transact, town: TownRecord) -> None:
+    """Store a record's venues in place of the town's, all or nothing."""
+    edition = town.edition = secrets.token_hex(6)
+    opening = editions.insert().values(id=edition, town=town.name, revision=town.revision + 1)
+    transact(lambda connection: connection.execute(opening))
+    try:
+        for start in range(0, len(town.venues), ROWS_PER_TRANSACTION):
+            time.sleep(PAUSE_SECONDS if start else 0)
+            part = town.venues[start : start + ROWS_PER_TRANSACTION]
+            transact(partial(insert, edition=edition, places=part))
+    except sa.exc.IntegrityError:
+        raise Overtaken(town.name) from None  # and the winner has swept this edition away
+    transact(partial(advance, town=town))
+    town.revision += 1
+
+
+def advance(connection: sa.Connection, town: TownRecord) -> None:
+    """Store all but the venues as the next revision. Do this first: it takes the town's lock."""
+    values = {
+        "revision": town.revision + 1,
+        "next_id": town.next_id,
+        "edition": town.edition,
+        "customs": msgspec.to_builtins(town.customs),
+    }
+    if not head(connection, town.name).revision:
+        connection.execute(towns.insert().values(name=town.name, **values))
+        return
+    unchanged = (towns.c.name == town.name) & (towns.c.revision == town.revision)
+    if not connection.execute(towns.update().where(unchanged).values(values)).rowcount:
+        raise Overtaken(town.name)
+
+
+def insert(connection: sa.Connection, edition: str | None, places: Sequence[Venue]) -> None:
     rows = [
-        {"town": name, "id": place.id, "facts": place.facts}
-        | dict(zip(("latitude", "longitude"), place.position or (None, None), strict=True))
+        {
+            "edition": edition,
+            "id": place.id,
+            "facts": place.facts,
+            "latitude": place.position and place.position[0],
+            "longitude": place.position and place.position[1],
+            "source": place.source,
+            "source_id": place.source_id,
+        }
         for place in places
     ]
     connection.execute(venues.insert(), rows)
+
+
+def remove(connection: sa.Connection, edition: str | None, venue_id: int) -> None:
+    connection.execute(venues.delete().where(venues.c.edition == edition, venues.c.id == venue_id))
+
+
+def sweep(transact: Transact) -> None:
+    """Delete the editions that were replaced, and those whose import failed or was overtaken."""
+    spent = (
+        sa.select(editions.c.id)
+        .join(towns, towns.c.name == editions.c.town)
+        .where(editions.c.revision <= towns.c.revision)
+        .where(editions.c.id.is_distinct_from(towns.c.edition))
+    )
+    for edition in transact(lambda connection: connection.scalars(spent).all()):
+        while transact(partial(_delete_some, edition=edition)):
+            time.sleep(PAUSE_SECONDS)
+
+
+def _delete_some(connection: sa.Connection, edition: str) -> bool:
+    within = venues.c.edition == edition
+    some = sa.select(venues.c.id).where(within).order_by(venues.c.id).limit(ROWS_PER_TRANSACTION)
+    deleted = connection.execute(venues.delete().where(within, venues.c.id.in_(some))).rowcount
+    if deleted < ROWS_PER_TRANSACTION:
+        connection.execute(venues.delete().where(within))
+        connection.execute(editions.delete().where(editions.c.id == edition))
+    return deleted == ROWS_PER_TRANSACTION

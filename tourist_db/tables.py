@@ -9,16 +9,29 @@ towns = sa.Table(
     metadata,
     sa.Column("name", sa.String(200), primary_key=True),
     sa.Column("revision", sa.Integer, nullable=False),
-    sa.Column("extra_values", sa.JSON, nullable=False),
-    sa.Column("synonyms", sa.JSON, nullable=False),
+    sa.Column("next_id", sa.Integer, nullable=False),
+    # Null once the town is deleted. Its row stays, so that revisions and ids only ever rise.
+    sa.Column("edition", sa.String(32)),
+    sa.Column("customs", sa.JSON, nullable=False),
+)
+
+editions = sa.Table(
+    "town_editions",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("town", sa.String(200), nullable=False),
+    # The revision that it is written to become.
+    sa.Column("revision", sa.Integer, nullable=False),
 )
 
 venues = sa.Table(
     "venues",
     metadata,
-    sa.Column("town", sa.ForeignKey("towns.name"), primary_key=True),
+    sa.Column("edition", sa.ForeignKey("town_editions.id"), primary_key=True),
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("facts", sa.JSON, nullable=False),
     sa.Column("latitude", sa.Double),
     sa.Column("longitude", sa.Double),
+    sa.Column("source", sa.Text),
+    sa.Column("source_id", sa.Text),
 )

@@ -1,21 +1,28 @@
-"""One revision of a town, indexed for search.
+"""One revision of a town, indexed for search."""
 
-A set of venues is an int: bit `i` stands for `town.venues[i]`. A search is a few ANDs.
-"""
-
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from cicerone.acts import DONTCARE, canonical
-from tourist_db import wants
-from tourist_db.ontology import MIN_COVERAGE, derive
+from tourist_db import bitsets, geography, wants
+from tourist_db.bitsets import VenueSet as VenueSet
+from tourist_db.geography import Position
+from tourist_db.hours import Span, Timetable
+from tourist_db.ontology import MIN_COVERAGE, derive, index_slot
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, OSM_ID, vocabulary
 
-VenueSet = int
 Constraints = Mapping[str, str]
 """Slot to want; see `tourist_db.wants`."""
+
+READY_SETS = 256
+"""Per slot. A set is as long as the town, so those of rarer values are made on demand."""
+CACHED_SETS = 1024
+OSM_CREDIT = "© OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)"
 
 
 class Town:
@@ -26,52 +33,61 @@ class Town:
         extra_values: Mapping[str, Iterable[str]] | None = None,
         synonyms: Mapping[str, Mapping[str, Sequence[str]]] | None = None,
         revision: int = 0,
+        timezone: str | None = None,
+        credit: str | None = None,
     ) -> None:
-        self.name = name
-        self.revision = revision
-        self.venues = venues
-        self.synonyms = synonyms or {}
-        """Slot to canonical value to the operator's other words for it."""
-        self.ontology = derive(venues, extra_values or {})
+        self.name, self.revision, self.timezone, self._credit = name, revision, timezone, credit
+        self.map = geography.Map(venues)
+        self.venues = self.map.with_areas(venues)
+        self.derived_areas = sum(a is not b for a, b in zip(venues, self.venues, strict=True))
+        self.ontology, self._indexes = derive(self.venues, extra_values or {})
+        self.synonyms = vocabulary().synonyms(self.ontology.values)
+        """Slot to canonical value to other words for it: the operator's, and translations."""
+        for slot, by_value in (synonyms or {}).items():
+            known = self.synonyms.setdefault(slot, {})
+            known |= {value: [*words, *known.get(value, ())] for value, words in by_value.items()}
         self.everything: VenueSet = (1 << len(venues)) - 1
         self.index_of = {venue.id: index for index, venue in enumerate(venues)}
-        self.names = self._indices("name")
+        self.names = self._indexes["name"]
         """Canonical name to the indices of the venues that bear it."""
-        self._sets = {
-            slot: {wants.UNSTATED: self.everything, DONTCARE: self.everything}
-            | {value: self.set_of(found) for value, found in self._indices(slot).items()}
-            for slot in self.ontology.values
-        }
-        self._known = {
-            slot: self.set_of([i for i, venue in enumerate(venues) if slot in venue.facts])
-            for slot in self.ontology.values
-        }
+        self.timetable = Timetable(venues, timezone) if HOURS in self.ontology.coverage else None
+        self._other_index = lru_cache(4)(partial(index_slot, self.venues))
+        self._work_out = lru_cache(CACHED_SETS)(self._find)
+        self._sets: dict[str, dict[str, VenueSet]] = {}
+        self._known = {"name": self.everything}
+        for slot in self.ontology.values:
+            index = self._indexes[slot]
+            ready = [] if slot == NEAR else sorted(index, key=lambda value: -len(index[value]))
+            self._sets[slot] = {value: self.set_of(index[value]) for value in ready[:READY_SETS]}
+            self._known[slot] = self.set_of([n for numbers in index.values() for n in numbers])
+        if self.map.centre:
+            self._known[NEAR] = self._known.get(NEAR, 0) | bitsets.of_flags(self.map.located)
+        if self.timetable and self.timetable.known.any():
+            self._known[OPEN] = bitsets.of_flags(self.timetable.known)
+        for slot in self._known:
+            sets = self._sets.setdefault(slot, {})
+            sets[wants.UNSTATED] = sets[DONTCARE] = self.everything
         self._implied: dict[str, VenueSet] = defaultdict(int)
         for kind, described in self.ontology.types.items():
             for slot in described.searchable:
-                if not self.ontology.is_yes_no(slot):
+                if not self.ontology.is_yes_no(slot) and slot != NEAR:
                     self._implied[slot] |= self.having("type", kind)
 
-    def _indices(self, slot: str) -> dict[str, list[int]]:
-        found: dict[str, list[int]] = defaultdict(list)
-        for index, venue in enumerate(self.venues):
-            for value in venue.values(slot):
-                found[canonical(value)].append(index)
-        return dict(found)
+    @cached_property
+    def credit(self) -> str | None:
+        """What has to be shown beside the town's data."""
+        from_osm = any(OSM_ID.fullmatch(venue.source_id or "") for venue in self.venues)
+        return "; ".join(filter(None, [self._credit, from_osm and OSM_CREDIT])) or None
 
     def set_of(self, indices: Sequence[int]) -> VenueSet:
-        if len(indices) < 16:
-            return sum(1 << index for index in set(indices))
-        flags = np.zeros(len(self.venues), dtype=bool)
-        flags[indices] = True
-        return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
+        return bitsets.of_indices(indices, len(self.venues))
 
     def can_search(self, slot: str) -> bool:
-        return slot in self._sets or slot == "name"
+        return slot in self._sets
 
     def known(self, slot: str) -> VenueSet:
         """The venues for which a want of this slot can be decided."""
-        return self.everything if slot == "name" else self._known.get(slot, 0)
+        return self._known.get(slot, 0)
 
     def implied_by(self, slot: str) -> VenueSet:
         """The venues of the types that have this slot. A yes-or-no amenity implies no type."""
@@ -79,38 +95,83 @@ class Town:
 
     def having(self, slot: str, want: str) -> VenueSet:
         """The venues known to meet a want. An unknown neither matches nor escapes an exclusion."""
-        sets = self._sets.get(slot, {})
-        if (found := sets.get(want)) is not None:
-            return found
-        if not wants.constrains(want):
-            return self.everything
-        found = 0
-        for value in wants.values_of(want):
-            if slot == "name":
-                found |= self.set_of(self.names.get(value, ()))
-            else:
-                found |= sets.get(value, 0)
-        return self.known(slot) & ~found if wants.is_exclusion(want) else found
+        sets = self._sets.get(slot)
+        if sets is None:
+            return 0 if wants.constrains(want) else self.everything
+        found = sets.get(want)
+        return self._work_out(slot, want) if found is None else found
+
+    def _find(self, slot: str, want: str) -> VenueSet:
+        excluded, values = wants.is_exclusion(want), wants.values_of(want)
+        if slot == OPEN and self.timetable:
+            spans = filter(None, map(Span.parse, values))
+            flags = [self.timetable.which(span, not excluded) for span in spans]
+            combine = np.all if excluded else np.any
+            return bitsets.of_flags(combine(flags, axis=0)) if flags else 0
+        found, index = 0, self._indexes.get(slot, {})
+        for value in values:
+            found |= self._sets[slot].get(value) or self.set_of(index.get(value, ()))
+            if slot == NEAR:
+                found |= self._around(value)
+        return self.known(slot) & ~found if excluded else found
+
+    def scan(self, slot: str, values: Iterable[str]) -> VenueSet:
+        """The venues that have one of these values of a slot that dialogues don't search by."""
+        index = self._other_index(slot)
+        return self.set_of([number for value in values for number in index.get(value, ())])
+
+    def landmark(self, value: str) -> Venue | None:
+        """The venue that a value of `near` names: `the castle`, or among namesakes `costa #12`."""
+        name, _, number = value.rpartition(" #")
+        if name and value not in self.names and number.isdecimal() and len(number) < 10:
+            return self.venue(int(number))
+        namesakes = (self.venues[index] for index in self.names.get(value, ()))
+        return next((venue for venue in namesakes if venue.position), None)
+
+    def near_want(self, venue: Venue) -> str:
+        name = canonical(venue.name)
+        return name if len(self.names[name]) == 1 else f"{name} #{venue.id}"
+
+    def _origin(self, value: str) -> Position | None:
+        landmark = self.landmark(value)
+        return landmark.position if landmark else geography.parse_point(value)
+
+    def _around(self, value: str) -> VenueSet:
+        if (origin := self._origin(value)) is None:
+            return 0
+        found = bitsets.of_indices(self.map.around(origin), len(self.venues))
+        landmark = self.landmark(value)
+        return found & ~self.set_of_ids([landmark.id]) if landmark else found
 
     def matching(self, constraints: Iterable[tuple[str, str]]) -> VenueSet:
         """The venues that meet every want. With a name, the rest only picks among namesakes."""
-        found, named = self.everything, 0
+        found = everything = self.everything
+        named = 0
         for slot, want in constraints:
-            if want:
-                having = self.having(slot, want)
-                found &= having
-                if slot == "name" and want != DONTCARE and not wants.is_exclusion(want):
+            if want and (having := self.having(slot, want)) is not everything:
+                found = having if found is everything else found & having
+                if slot == "name" and not wants.is_exclusion(want):
                     named = having
         return found or named
 
     def best(self, venues: VenueSet, constraints: Constraints, limit: int = 1) -> list[Venue]:
-        """The first venues of a set, in the order in which to offer them."""
+        """The first venues of a set, in the order in which to offer them: the nearest first."""
+        if not venues or limit < 1:
+            return []
+        if NEAR in constraints and (origin := self._origin(constraints[NEAR])):
+            if landmark := self.landmark(constraints[NEAR]):
+                venues = venues & ~self.set_of_ids([landmark.id]) or venues
+            order = self.map.nearest(origin, bitsets.indices(venues), limit)
+            return [self.venues[index] for index in order.tolist()]
+        if limit > 8:
+            return [self.venues[index] for index in bitsets.indices(venues)[:limit].tolist()]
         chosen: list[Venue] = []
-        while venues and len(chosen) < limit:
-            lowest = venues & -venues
-            chosen.append(self.venues[lowest.bit_length() - 1])
-            venues ^= lowest
-        return chosen
+        while True:
+            index = bitsets.first(venues)
+            chosen.append(self.venues[index])
+            if len(chosen) == limit or venues.bit_length() == index + 1:
+                return chosen
+            venues ^= 1 << index
 
     def venue(self, venue_id: int | None) -> Venue | None:
         """None for a venue that has been deleted."""
@@ -126,7 +187,30 @@ class Town:
 
     def tell(self, venue: Venue, slot: str, about: str | None, goal: Constraints) -> list[str]:
         """The answer to `request(slot, about)` or `confirm(slot, about)`; empty where unknown."""
-        return venue.values(slot)
+        if slot in venue.facts:
+            return venue.values(slot)
+        if slot == DISTANCE:
+            return self._distance(venue, about or goal.get(NEAR, ""))
+        if slot == OPEN:
+            span = Span.parse(about or goal.get(OPEN, ""))
+            index = self.index_of[venue.id]
+            is_open = self.timetable.is_open(index, span) if span and self.timetable else None
+            return [] if is_open is None else ["yes" if is_open else "no"]
+        if slot in self.ontology.coverage:
+            return []
+        return venue.values(vocabulary().slot(slot))  # a client may know it by its column's name
+
+    def _distance(self, venue: Venue, near: str) -> list[str]:
+        """From a landmark or the visitor or, where neither is given, from the centre."""
+        if not wants.constrains(near) or wants.is_exclusion(near):
+            origin, place = self.map.centre, "the centre"
+        else:
+            landmark = self.landmark(near)
+            origin, place = self._origin(near), landmark.name if landmark else "you"
+        if origin is None:
+            return []
+        metres = self.map.metres(origin, np.array([self.index_of[venue.id]]))[0]
+        return [] if math.isnan(metres) else [f"{geography.spell_distance(metres)} from {place}"]
 
     def want_for(self, venue: Venue, slot: str) -> str:
         """A want of this slot that the venue meets."""
@@ -135,18 +219,24 @@ class Town:
 
     def open_questions(self, venues: VenueSet, stated: Constraints) -> list[str]:
         """The slots worth asking about to narrow these venues down, the best first."""
-        if not venues & (venues - 1):
+        if not venues or (index := bitsets.first(venues)) + 1 == venues.bit_length():
             return []
-        first = self.venues[(venues & -venues).bit_length() - 1]
-        kind = canonical(first.values("type")[0])
-        if "type" not in stated and venues & ~self.having("type", kind):
+        first = self.venues[index]
+        kind = stated.get("type", "")
+        if kind not in self.ontology.types:
+            kind = canonical(first.values("type")[0])
+        if "type" not in stated and venues & self.having("type", kind) != venues:
             return ["type"]
-        enough = MIN_COVERAGE * venues.bit_count()
         questions = []
         for slot in self.ontology.types[kind].askable:
-            if slot not in stated:
-                own = first.values(slot)
-                differ = not own or venues & ~self.having(slot, canonical(own[0]))
-                if differ and (venues & self._known[slot]).bit_count() >= enough:
-                    questions.append(slot)
+            # Where the visitor has said what to be near, the area is settled.
+            if slot in stated or (slot == "area" and NEAR in stated):
+                continue
+            known = self._known[slot]
+            holes = known != self.everything
+            if holes and (venues & known).bit_count() < MIN_COVERAGE * venues.bit_count():
+                continue
+            own = first.values(slot)
+            if not own or venues & self.having(slot, canonical(own[0])) != venues:
+                questions.append(slot)
         return questions

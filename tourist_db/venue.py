@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from cicerone.wire.towns import FlatVenue
 from cicerone.wire.turns import Facts
 
 
@@ -11,10 +12,23 @@ class Venue(Struct, gc=False):
     """Spelled as the source spells them. `name` and `type` are always there; unknowns never are."""
     position: tuple[float, float] | None = None
     """Latitude, longitude."""
+    source: str | None = None
+    """The name of the file that it last came from."""
+    source_id: str | None = None
+    """Its id in that file."""
 
     @property
     def name(self) -> str:
         return self.values("name")[0]
+
+    @property
+    def public_id(self) -> str:
+        """Its id in an exported file."""
+        return self.source_id or str(self.id)
+
+    def flat(self) -> FlatVenue:
+        place = dict(zip(("latitude", "longitude"), self.position or (), strict=False))
+        return {"id": self.id, **self.facts, **place}
 
     def values(self, slot: str) -> list[str]:
         fact = self.facts.get(slot, [])

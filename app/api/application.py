@@ -19,6 +19,7 @@ from app.api import (
     review,
     service,
     towns,
+    towns_import,
     track,
     turns,
 )
@@ -79,6 +80,7 @@ def create_app(services: Services) -> ASGIApp:
         audio,
         dialogues,
         towns,
+        towns_import,
         track,
         jobs,
         policies,

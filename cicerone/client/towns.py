@@ -1,7 +1,30 @@
 """Towns and their venues."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import httpx
+from pydantic_core import to_json
+
 from cicerone.client.connection import Connection, segment
-from cicerone.wire.towns import TownInfo, TownSnapshot, VenuePage
+from cicerone.errors import Invalid, TooLarge
+from cicerone.wire.towns import (
+    MAX_UPLOAD_BYTES,
+    FlatVenue,
+    ImportReport,
+    Synonyms,
+    TownDetails,
+    TownInfo,
+    TownSnapshot,
+    VenuePage,
+)
+
+
+def _path(town: str, *rest: object) -> str:
+    if "/" in town or not town.strip(". "):
+        raise Invalid(f"{town!r} can't name a town. Use letters, digits, spaces and hyphens.")
+    return "/".join(["/v1/towns", segment(town), *map(str, rest)])
 
 
 class Towns:
@@ -11,9 +34,81 @@ class Towns:
     def all(self) -> list[TownInfo]:
         return self._connection.call(list[TownInfo], "GET", "/v1/towns")
 
-    def venues(self, town: str, /, limit: int | None = None, **wanted: str) -> VenuePage:
-        path = f"/v1/towns/{segment(town)}/venues"
-        return self._connection.call(VenuePage, "GET", path, query={"limit": limit, **wanted})
+    def get(self, town: str) -> TownDetails:
+        return self._connection.call(TownDetails, "GET", _path(town))
+
+    def delete(self, town: str) -> None:
+        self._connection.send("DELETE", _path(town), repeatable=False)
+
+    def import_files(
+        self,
+        town: str,
+        files: Iterable[str | Path] = (),
+        *,
+        type: str | None = None,
+        ontology: str | Path | None = None,
+        map: Mapping[str, str] | None = None,
+        dry_run: bool = False,
+        replace: bool = False,
+        timezone: str | None = None,
+        encoding: str | None = None,
+        osm: str | None = None,
+    ) -> ImportReport:
+        """Make a town or update it, all or nothing. `map` takes columns to slots."""
+        paths = [Path(file) for file in (*files, *([ontology] if ontology else ()))]
+        if sum(path.stat().st_size for path in paths) > MAX_UPLOAD_BYTES:
+            raise TooLarge(
+                f"An import takes {MAX_UPLOAD_BYTES >> 20} MiB at most. Send the files one at a "
+                "time, or save them as CSV."
+            )
+        fields = {
+            "type": type,
+            "map": [f"{column}={slot}" for column, slot in (map or {}).items()],
+            "dry_run": dry_run,
+            "replace": replace,
+            "timezone": timezone,
+            "encoding": encoding,
+            "osm": osm,
+        }
+        form = httpx.Request(
+            "POST",
+            self._connection.url,
+            data={name: value for name, value in fields.items() if value is not None},
+            files=[("files", (path.name, path.read_bytes())) for path in paths],
+        )
+        response = self._connection.send(
+            "POST", _path(town, "import"), form.read(), None, False, form.headers["content-type"]
+        )
+        return ImportReport.model_validate_json(response.content)
+
+    def export(self, town: str, format: Literal["csv", "geojson"] = "csv") -> bytes:
+        return self._connection.send("GET", _path(town, "export"), query={"format": format}).content
+
+    def venues(
+        self,
+        town: str,
+        /,
+        limit: int | None = None,
+        offset: int | None = None,
+        **wanted: str | Sequence[str],
+    ) -> VenuePage:
+        query = {"limit": limit, "offset": offset, **wanted}
+        return self._connection.call(VenuePage, "GET", _path(town, "venues"), query=query)
+
+    def add_venue(self, town: str, fields: Mapping[str, Any]) -> FlatVenue:
+        path = _path(town, "venues")
+        return self._connection.call(FlatVenue, "POST", path, to_json(fields), repeatable=False)
+
+    def change_venue(self, town: str, venue_id: int, fields: Mapping[str, Any]) -> FlatVenue:
+        """Slots that are left out stay as they are, and None makes one unknown."""
+        path = _path(town, "venues", venue_id)
+        return self._connection.call(FlatVenue, "PATCH", path, to_json(fields))
+
+    def delete_venue(self, town: str, venue_id: int) -> None:
+        self._connection.send("DELETE", _path(town, "venues", venue_id), repeatable=False)
+
+    def add_synonyms(self, town: str, synonyms: Synonyms) -> Synonyms:
+        return self._connection.call(Synonyms, "POST", _path(town, "synonyms"), to_json(synonyms))
 
     def snapshot(self, town: str) -> TownSnapshot:
-        return self._connection.call(TownSnapshot, "GET", f"/v1/towns/{segment(town)}/snapshot")
+        return self._connection.call(TownSnapshot, "GET", _path(town, "snapshot"))

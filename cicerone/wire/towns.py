@@ -1,8 +1,19 @@
 """Towns and their venues."""
 
-from pydantic import BaseModel
+from typing import Annotated
 
-from cicerone.wire.turns import Facts
+from pydantic import BaseModel, ConfigDict, Field
+
+from cicerone.wire.turns import Facts, Identifier
+
+MAX_UPLOAD_BYTES = 128 * 2**20
+MAX_FILES = 100
+
+Cell = str | bool | int | float | list[str] | None
+VenueFields = Annotated[dict[Identifier, Cell], Field(max_length=200)]
+"""Slots and their values, with `latitude` and `longitude`. They are read as a file's row is."""
+Synonyms = dict[Identifier, dict[Identifier, Annotated[list[Identifier], Field(max_length=100)]]]
+"""Slot to value to other words for it."""
 
 
 class TownInfo(BaseModel):
@@ -10,11 +21,40 @@ class TownInfo(BaseModel):
     venues: int
     types: dict[str, int]
     default: bool
+    credit: str | None = Field(description="Show this wherever the town's data is shown.")
+
+
+class SlotInfo(BaseModel):
+    venues: int = Field(description="How many have a value.")
+    searchable: bool
+    asked: bool = Field(description="The guide may ask visitors about it.")
+    values: int
+    examples: list[str]
+
+
+class TownDetails(TownInfo):
+    slots: dict[str, SlotInfo]
+    located: int = Field(description="The venues that have a position.")
+    timezone: str | None
+
+
+class TownSettings(BaseModel):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    timezone: Identifier | None = None
+    credit: Identifier | None = None
+
+
+FlatVenue = dict[str, str | list[str] | int | float]
+"""A venue's slots, its `id`, and its `latitude` and `longitude` where they are known."""
 
 
 class VenuePage(BaseModel):
     total: int
-    items: list[Facts]
+    items: list[FlatVenue]
+    credit: str | None = None
 
 
 class TownSnapshot(BaseModel):
@@ -24,3 +64,39 @@ class TownSnapshot(BaseModel):
     revision: int
     venues: list[Facts]
     extra_values: dict[str, list[str]]
+
+
+class ImportOptions(BaseModel):
+    type: str | None = None
+    map: dict[str, str] = {}
+    dry_run: bool = False
+    replace: bool = False
+    timezone: str | None = None
+    encoding: str | None = None
+
+
+class SkippedRow(BaseModel):
+    row: int
+    reason: str
+
+
+class FileReport(BaseModel):
+    name: str
+    unit: str = Field(description="What `row` counts: row, line, record or feature.")
+    venues: int
+    columns: dict[str, str] = Field(description="Each column that was used, and its slot.")
+    left_out: list[str]
+    skipped_count: int
+    skipped: list[SkippedRow] = Field(description="The first thousand.")
+    notes: list[str]
+
+
+class ImportReport(BaseModel):
+    town: TownDetails = Field(description="The town as it is now or, after a dry run, would be.")
+    dry_run: bool
+    added: int
+    updated: int
+    unchanged: int
+    removed: int
+    files: list[FileReport]
+    notes: list[str]

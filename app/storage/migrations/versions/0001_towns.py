@@ -12,14 +12,23 @@ def upgrade() -> None:
         "towns",
         sa.Column("name", sa.String(200), primary_key=True),
         sa.Column("revision", sa.Integer, nullable=False),
-        sa.Column("extra_values", sa.JSON, nullable=False),
-        sa.Column("synonyms", sa.JSON, nullable=False),
+        sa.Column("next_id", sa.Integer, nullable=False),
+        sa.Column("edition", sa.String(32)),
+        sa.Column("customs", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "town_editions",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("town", sa.String(200), nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
     )
     op.create_table(
         "venues",
-        sa.Column("town", sa.String(200), sa.ForeignKey("towns.name"), primary_key=True),
+        sa.Column("edition", sa.String(32), sa.ForeignKey("town_editions.id"), primary_key=True),
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("facts", sa.JSON, nullable=False),
         sa.Column("latitude", sa.Double),
         sa.Column("longitude", sa.Double),
+        sa.Column("source", sa.Text),
+        sa.Column("source_id", sa.Text),
     )

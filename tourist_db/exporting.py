@@ -1,0 +1,72 @@
+"""A town as a file that imports back the same."""
+
+import csv
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from tourist_db.importing import cells
+from tourist_db.record import CUSTOMS_MEMBER, TownRecord
+from tourist_db.venue import Venue
+
+ROWS_PER_PART = 1000
+
+
+def _parts(town: TownRecord) -> Iterator[list[Venue]]:
+    for start in range(0, len(town.venues), ROWS_PER_PART):
+        yield town.venues[start : start + ROWS_PER_PART]
+
+
+def to_csv(town: TownRecord) -> Iterator[bytes]:
+    slots = list(dict.fromkeys(["name", "type", *(s for v in town.venues for s in v.facts)]))
+    # Without the byte-order mark, Excel takes UTF-8 for Latin-1.
+    yield _lines([["id", *map(_inert, slots), "latitude", "longitude"]]).encode("utf-8-sig")
+    for part in _parts(town):
+        rows = [
+            [
+                _inert(venue.public_id),
+                *(_cell(slot, venue.facts.get(slot, "")) for slot in slots),
+                *(venue.position or ("", "")),
+            ]
+            for venue in part
+        ]
+        yield _lines(rows).encode()
+
+
+def _lines(rows: list[list[Any]]) -> str:
+    # Text is always quoted, lest a spreadsheet that splits at semicolons find a formula inside.
+    buffer = io.StringIO()
+    csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return buffer.getvalue()
+
+
+def _cell(slot: str, fact: cells.Fact) -> str:
+    if isinstance(fact, str):
+        return _inert(fact)
+    joined = ";".join(fact)
+    return (
+        _inert(joined) if cells.fact(slot, joined) == fact else msgspec.json.encode(fact).decode()
+    )
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula. An apostrophe makes it text."""
+    return f"'{text}" if text.startswith(cells.FORMULA_STARTS) else text
+
+
+def to_geojson(town: TownRecord, credit: str | None) -> Iterator[bytes]:
+    head: dict[str, Any] = {"type": "FeatureCollection", CUSTOMS_MEMBER: town.customs}
+    if credit:
+        head["copyright"] = credit
+    yield msgspec.json.encode(head)[:-1] + b',"features":['
+    for number, part in enumerate(_parts(town)):
+        features = (msgspec.json.encode(_feature(venue)) for venue in part)
+        yield (b",\n" if number else b"\n") + b",\n".join(features)
+    yield b"\n]}\n"
+
+
+def _feature(venue: Venue) -> dict[str, Any]:
+    point = venue.position and {"type": "Point", "coordinates": venue.position[::-1]}
+    return {"type": "Feature", "id": venue.public_id, "geometry": point, "properties": venue.facts}

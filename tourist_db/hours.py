@@ -1,0 +1,141 @@
+"""Whether venues are open, by OpenStreetMap's syntax for opening hours."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cache
+from importlib.resources import files
+from statistics import median_low
+from zoneinfo import ZoneInfo, available_timezones
+
+import numpy as np
+from numpy.typing import NDArray
+from opening_hours import OpeningHours, State, validate
+
+from cicerone.errors import Invalid
+from tourist_db.plain_hours import to_osm
+from tourist_db.venue import Venue
+from tourist_db.vocabulary import HOURS
+
+MAX_CHARACTERS = 500
+DAWN = timedelta(hours=5)
+"""A bar that closes at two on Saturday night is not thereby open on Sunday."""
+
+_SPAN = re.compile(r"(now )?(\d{4}-\d\d-\d\d)(?: (\d\d):(\d\d)(?:-(\d\d):(\d\d))?)?")
+_SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|closed|off")
+
+
+@dataclass(slots=True, frozen=True)
+class Span:
+    """A stretch of the town's own time. A venue is open then if it is open for any of it."""
+
+    start: datetime
+    end: datetime
+
+    @classmethod
+    def parse(cls, value: str) -> "Span | None":
+        """A value of `open`: `2027-01-03`, `2027-01-03 20:00`, `2027-01-03 18:00-22:00`, or
+        `now 2027-01-03 20:00`."""
+        if not (found := _SPAN.fullmatch(value)):
+            return None
+        try:
+            day = datetime.fromisoformat(found[2])
+        except ValueError:
+            return None
+        if not 1900 < day.year < 9000:
+            return None
+        if not found[3]:
+            return cls(day + DAWN, day + timedelta(days=1))
+        start = day + timedelta(hours=int(found[3]), minutes=int(found[4]))
+        end = day + timedelta(hours=int(found[5] or 0), minutes=int(found[6] or 0))
+        return cls(start, max(end, start + timedelta(minutes=1)))
+
+
+class Timetable:
+    """The hours of a town's venues, by their indices. Each wording is parsed once."""
+
+    def __init__(self, venues: Sequence[Venue], timezone: str | None) -> None:
+        self._zone = ZoneInfo(timezone) if timezone else None
+        self._country = _countries().get(timezone) if timezone else None
+        numbers: dict[str, int] = {}
+        self._wording = np.array(
+            [numbers.setdefault(str(v.facts.get(HOURS, "")), len(numbers)) for v in venues], int
+        )
+        _, examples = np.unique(self._wording, return_index=True)
+        self._rules = [
+            self._parse(text, venues[n]) for text, n in zip(numbers, examples, strict=True)
+        ]
+        self.known = np.array([rule is not None for rule in self._rules], bool)[self._wording]
+
+    def _parse(self, text: str, example: Venue) -> OpeningHours | None:
+        if not text or len(text) > MAX_CHARACTERS:
+            return None
+        rules = text if _SAYS_WHEN.search(text) and validate(text) else to_osm(text)
+        if not rules or not validate(rules):
+            return None
+        by_the_sun = any(word in rules for word in ("sun", "dawn", "dusk"))
+        if by_the_sun and not (self._zone and example.position):
+            return None
+        return OpeningHours(
+            rules,
+            self._zone if by_the_sun else None,
+            self._country if "PH" in rules and _has_holidays(self._country) else None,
+            example.position if by_the_sun else None,
+            auto_country=False,
+            auto_timezone=False,
+            max_interval_days=2,
+        )
+
+    def is_open(self, index: int, span: Span) -> bool | None:
+        return _is_open(self._rules[self._wording[index]], span)
+
+    def which(self, span: Span, are_open: bool) -> NDArray[np.bool_]:
+        """The venues that are known to be open, or known to be closed."""
+        flags = np.array([_is_open(rule, span) is are_open for rule in self._rules], bool)
+        return flags[self._wording]
+
+
+def _is_open(rule: OpeningHours | None, span: Span) -> bool | None:
+    if rule is None:
+        return None
+    answer: bool | None = False
+    for _, _, state, comment in rule.intervals(span.start, span.end):
+        # A comment is a condition that only a person can judge: "by appointment".
+        if state == State.OPEN and not comment:
+            return True
+        if state != State.CLOSED:
+            answer = None
+    return answer
+
+
+@cache
+def _countries() -> dict[str, str]:
+    """Each time zone's country, whose public holidays apply."""
+    lines = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8").splitlines()
+    return {line.split("\t")[2]: line[:2] for line in lines if not line.startswith("#")}
+
+
+@cache
+def _has_holidays(country: str | None) -> bool:
+    try:
+        OpeningHours("24/7", country=country)
+    except Exception:  # the library does not export the class of its error
+        return False
+    return True
+
+
+def check_timezone(name: str) -> str:
+    known = {zone.lower(): zone for zone in available_timezones()}
+    if name.lower() not in known:
+        raise Invalid(f"There is no time zone {name!r}. Give one such as Europe/London.")
+    return known[name.lower()]
+
+
+def find_timezone(venues: Sequence[Venue]) -> str | None:
+    """The zone of the middle venue. The look-up takes 100 MiB, so only an import does it."""
+    positions = [venue.position for venue in venues if venue.position]
+    if not positions or not any(HOURS in venue.facts for venue in venues):
+        return None
+    change = OpeningHours("10:00-12:00", coords=median_low(positions)).next_change()
+    return str(change.tzinfo) if change and change.tzinfo else None

@@ -1,0 +1,129 @@
+"""Fetches a town from OpenStreetMap: Nominatim finds it, and Overpass lists its places.
+
+Their usage rules ask for a User-Agent that names the application, at most one request a second,
+no requests in parallel, results that are cached, a way to switch servers, and no retry after a
+refusal. One import makes at most one request to each.
+"""
+
+import hashlib
+import threading
+import time
+from dataclasses import dataclass, field
+from importlib.metadata import version
+from pathlib import Path
+
+import httpx
+import msgspec
+
+from cicerone.acts import canonical
+from cicerone.errors import NotFound, TooLarge, Unavailable
+from cicerone.wire.towns import MAX_UPLOAD_BYTES
+
+CACHE_SECONDS = 3600
+SECONDS_BETWEEN_REQUESTS = 1.0
+QUERY_SECONDS = 90
+RADIUS_METRES = 3000
+"""Around a town that is mapped as a point and has no boundary."""
+PLACES = {
+    "amenity": "restaurant|cafe|fast_food|bar|pub|biergarten|ice_cream|food_court|nightclub|cinema"
+    "|theatre|arts_centre|marketplace|planetarium",
+    "tourism": "hotel|guest_house|hostel|motel|apartment|camp_site|museum|gallery|attraction"
+    "|viewpoint|zoo|aquarium|theme_park",
+    "historic": "castle|monument|ruins|archaeological_site|palace",
+    "leisure": "park|garden|water_park",
+    "railway": "station",
+}
+
+
+class Place(msgspec.Struct):
+    osm_type: str
+    osm_id: int
+    lat: float
+    lon: float
+    display_name: str
+
+
+@dataclass
+class OpenStreetMap:
+    nominatim_url: str
+    overpass_url: str
+    cache: Path
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+    _last_request: float = -SECONDS_BETWEEN_REQUESTS
+
+    def fetch(self, town: str) -> tuple[str, Path]:
+        """The full name of the place that was found, and a file of Overpass JSON."""
+        search = {
+            "q": canonical(town),
+            "format": "jsonv2",
+            "limit": "5",
+            "featureType": "settlement",
+        }
+        with self._lock:
+            found = self._ask(httpx.URL(f"{self.nominatim_url.rstrip('/')}/search", params=search))
+            try:
+                places = msgspec.json.decode(found.read_bytes(), type=list[Place], strict=False)
+            except msgspec.DecodeError:
+                found.unlink()
+                raise Unavailable(
+                    f"{self.nominatim_url} did not answer as Nominatim does."
+                ) from None
+            if not places:
+                raise NotFound(
+                    f"OpenStreetMap knows no town {town!r}. Check the spelling, or add the country."
+                )
+            venues = self._ask(httpx.URL(self.overpass_url), {"data": _query(places[0])})
+        return places[0].display_name, venues
+
+    def _ask(self, url: httpx.URL, form: dict[str, str] | None = None) -> Path:
+        self.cache.mkdir(parents=True, exist_ok=True)
+        for old in self.cache.iterdir():
+            if old.stat().st_mtime < time.time() - CACHE_SECONDS:
+                old.unlink(missing_ok=True)
+        path = self.cache / hashlib.sha256(f"{url} {form}".encode()).hexdigest()
+        if not path.exists():
+            time.sleep(max(0, self._last_request + SECONDS_BETWEEN_REQUESTS - time.monotonic()))
+            try:
+                draft = path.with_suffix(".part")
+                draft.write_bytes(_download(url, form))
+                draft.replace(path)
+            finally:
+                self._last_request = time.monotonic()
+        return path
+
+
+def _download(url: httpx.URL, form: dict[str, str] | None) -> bytearray:
+    agent = {"User-Agent": f"Cicerone/{version('cicerone')} (tourist guide; town import)"}
+    body = bytearray()
+    try:
+        with httpx.stream(
+            "POST" if form else "GET", url, data=form, headers=agent, timeout=QUERY_SECONDS + 10
+        ) as response:
+            if not response.is_success:
+                raise Unavailable(
+                    f"{url.host} answered {response.status_code} {response.reason_phrase}. It may "
+                    "be busy: wait a few minutes before you try again."
+                )
+            for part in response.iter_bytes():
+                body += part
+                if len(body) > MAX_UPLOAD_BYTES:
+                    raise TooLarge("OpenStreetMap has too much for that place. Name a smaller one.")
+    except httpx.HTTPError as error:
+        raise Unavailable(
+            f"No answer from {url.host} ({error}). Try later, or import a file from overpass-turbo."
+        ) from None
+    # Overpass reports a query that ran out of time in a remark after whatever it had found.
+    if b'"remark": "runtime error' in body[-1000:]:
+        raise Unavailable("Overpass ran out of time or memory. Try later, or a smaller place.")
+    return body
+
+
+def _query(place: Place) -> str:
+    if place.osm_type in ("relation", "way"):
+        start, within = f"{place.osm_type}({place.osm_id});map_to_area->.town;", "area.town"
+    else:
+        start, within = "", f"around:{RADIUS_METRES},{place.lat},{place.lon}"
+    parts = "".join(
+        f'nwr["{tag}"~"^({kinds})$"]["name"]({within});' for tag, kinds in PLACES.items()
+    )
+    return f"[out:json][timeout:{QUERY_SECONDS}];{start}({parts});out center;"

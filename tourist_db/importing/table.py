@@ -1,0 +1,130 @@
+"""What every reader gives: named columns of raw cells."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any
+
+from cicerone.errors import Invalid, TooLarge
+from tourist_db.vocabulary import key, vocabulary
+
+MAX_ROWS = 500_000
+MAX_CELLS = 10_000_000
+MAX_COLUMNS = 5_000
+MAX_NESTING = 4
+HEADER_SEARCH_ROWS = 50
+
+Cells = dict[int, Any]
+"""A column's cells by row number, without the empty ones."""
+Position = tuple[float, float]
+Row = tuple[int, Sequence[Any]]
+
+
+@dataclass(slots=True)
+class Table:
+    name: str
+    unit: str = "row"
+    """What the row numbers count."""
+    rows: list[int] = field(default_factory=list)
+    columns: dict[str, Cells] = field(default_factory=dict)
+    positions: dict[int, Position] = field(default_factory=dict)
+    """From geometry, as opposed to columns."""
+    skipped: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    cells: int = 0
+
+    def add(self, number: int, record: Mapping[str, Any]) -> None:
+        """Take in a record. `{"contact": {"phone": 1}}` fills the column `contact phone`."""
+        self._fill(number, record, "", 0)
+        self.count(number, 0)
+
+    def _fill(self, number: int, record: Mapping[str, Any], parent: str, depth: int) -> None:
+        if depth > MAX_NESTING:
+            raise TooLarge(f"{self.unit} {number} is nested more than {MAX_NESTING} levels deep.")
+        self.cells += len(record)
+        for name, cell in record.items():
+            if parent:
+                # "The single price" is English, and "the price single" is not.
+                name = f"{name} price" if parent in ("price", "prices") else f"{parent} {name}"
+            if type(cell) is dict:
+                self._fill(number, cell, name, depth + 1)
+                continue
+            if (cells := self.columns.get(name)) is None:
+                cells = self.columns[name] = {}
+            if cell is not None:
+                cells[number] = cell
+
+    def count(self, number: int, cells: int) -> None:
+        self.rows.append(number)
+        self.cells += cells
+        if len(self.rows) > MAX_ROWS or self.cells > MAX_CELLS or len(self.columns) > MAX_COLUMNS:
+            raise TooLarge(
+                f"it has more than {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} "
+                "cells. Split it, or leave columns out."
+            )
+
+
+def header_score(cells: Sequence[Any], mapped: Iterable[str]) -> tuple[bool, int]:
+    """How like a header a row is: whether it has a name column, and how many usual ones."""
+    names = [cell for cell in cells[:MAX_COLUMNS] if isinstance(cell, str) and len(cell) < 100]
+    own = {key(column) for column in mapped}
+    slots = {vocabulary().slot(name) for name in names if vocabulary().meanings(name)}
+    found = own.intersection(map(key, names))
+    return bool(found) or "name" in slots, len(slots) + 2 * len(found)
+
+
+def find_header(rows: Sequence[Row], mapped: Iterable[str]) -> tuple[tuple[bool, int], int]:
+    """The score and the index of the header, which may come after titles and blank rows."""
+    widths = [sum(cell != "" for cell in cells) for _, cells in rows]
+    widest = max(widths, default=0)
+    wide = next((index for index, width in enumerate(widths) if 2 * width > widest), 0)
+    # A venue below the header may well be a "Hotel" in "Town", so the search stops early.
+    scores = [header_score(cells, mapped) for _, cells in rows[: wide + 3]]
+    best = max(range(len(scores)), key=lambda index: (scores[index][1], -index), default=0)
+    if not scores or (scores[best][1] < 2 and best != wide):
+        best = wide
+    return (scores[best] if scores else (False, 0)), best
+
+
+def from_grid(name: str, rows: Iterator[Row], mapped: Iterable[str]) -> Table:
+    """A table from the rows of a spreadsheet or a delimited file."""
+    top = list(islice(rows, HEADER_SEARCH_ROWS))
+    if not top:
+        raise Invalid("it is empty.")
+    _, start = find_header(top, mapped)
+    header = [str(cell).strip() for cell in top[start][1]]
+    width, named = len(header), sum(map(bool, header))
+    table = Table(name)
+    table.columns = {f"column {index}": {} for index in range(1, width + 1)}
+    columns = list(table.columns.values())
+    previous = top[start][0]
+    for number, cells in chain(top[start + 1 :], rows):
+        filled = len(cells) - cells.count("")
+        alone = filled == 1 and named > 2
+        if len(cells) > width and any(str(cell).strip() for cell in cells[width:]):
+            table.skipped[number] = "more cells than the header has; quote cells with separators"
+        elif cells == top[start][1]:
+            table.skipped[number] = "repeats the header"
+        elif alone and (number > previous + 1 or str(cells[0]).startswith("#")):
+            table.skipped[number] = "a note, not a venue"
+        else:
+            previous = number
+            table.count(number, filled)
+            for column, cell in zip(columns, cells, strict=False):
+                if cell != "":
+                    column[number] = cell
+    table.columns = _name_columns(header, columns, table.notes)
+    return table
+
+
+def _name_columns(header: list[str], columns: list[Cells], notes: list[str]) -> dict[str, Cells]:
+    named: dict[str, Cells] = {}
+    for place, (title, cells) in enumerate(zip(header, columns, strict=True), 1):
+        if not title:
+            if cells:
+                notes.append(f"Column {place} has no heading and was left out.")
+        elif named.get(title) and cells and named[title] != cells:
+            raise Invalid(f"two columns are headed {title!r}. Rename one of them.")
+        else:
+            named[title] = named.get(title) or cells
+    return named
