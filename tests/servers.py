@@ -38,6 +38,8 @@ class Server:
         settings = {
             "admin_token": TOKEN,
             "url": self.url,
+            "nominatim_url": self.url,  # no test may reach the real services
+            "overpass_url": self.url,
             "data_dir": self.folder / "data",
         } | settings
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith("CICERONE_")}

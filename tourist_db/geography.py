@@ -68,7 +68,9 @@ class Map:
         self.centre: Position | None = None
         self.near_metres = NEAR_METRES
         if len(found):
-            central = [n for n in found if venues[n].facts.get("area") in ("centre", "Centre")]
+            central = [
+                n for n in found.tolist() if venues[n].facts.get("area") in ("centre", "Centre")
+            ]
             x, y, z = np.median(self._directions[central or found], axis=0)
             self.centre = (
                 math.degrees(math.atan2(z, math.hypot(x, y))),

@@ -93,7 +93,7 @@ class Timetable:
     def which(self, span: Span, are_open: bool) -> NDArray[np.bool_]:
         """The venues that are known to be open, or known to be closed."""
         flags = np.array([_is_open(rule, span) is are_open for rule in self._rules], bool)
-        return flags[self._wording]
+        return flags.take(self._wording)
 
 
 def _is_open(rule: OpeningHours | None, span: Span) -> bool | None:

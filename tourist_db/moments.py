@@ -1,4 +1,4 @@
-"""Between "now" or "on Sunday evening" and the plain values of `open`. Only this reads the clock."""
+"""Between "now" or "on Sunday evening" and the plain values of `open`. This reads the clock."""
 
 import re
 from datetime import UTC, datetime, timedelta

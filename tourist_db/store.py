@@ -91,7 +91,7 @@ def publish(transact: Transact, town: TownRecord) -> None:
             time.sleep(PAUSE_SECONDS if start else 0)
             part = town.venues[start : start + ROWS_PER_TRANSACTION]
             transact(partial(insert, edition=edition, places=part))
-    except sa.exc.IntegrityError:
+    except Conflict:
         raise Overtaken(town.name) from None  # and the winner has swept this edition away
     transact(partial(advance, town=town))
     town.revision += 1

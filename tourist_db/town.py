@@ -77,7 +77,7 @@ class Town:
     def credit(self) -> str | None:
         """What has to be shown beside the town's data."""
         from_osm = any(OSM_ID.fullmatch(venue.source_id or "") for venue in self.venues)
-        return "; ".join(filter(None, [self._credit, from_osm and OSM_CREDIT])) or None
+        return "; ".join(filter(None, [self._credit, OSM_CREDIT if from_osm else None])) or None
 
     def set_of(self, indices: Sequence[int]) -> VenueSet:
         return bitsets.of_indices(indices, len(self.venues))

@@ -6,6 +6,7 @@ import msgspec
 import sqlalchemy as sa
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.params import Form
 from fastapi.responses import PlainTextResponse
 from pydantic_core import from_json
 from starlette.exceptions import HTTPException
@@ -36,7 +37,8 @@ def problem_response(status: int, detail: str, retry_after: int = 1) -> Response
 
 async def require_sound_json(request: Request) -> None:
     """Python's parser lets through NaN and half characters, which no database can hold."""
-    if request.scope["route"].body_field is None or not (body := await request.body()):
+    field = request.scope["route"].body_field
+    if field is None or isinstance(field.field_info, Form) or not (body := await request.body()):
         return
     if "json" not in request.headers.get("content-type", "json"):
         raise Invalid("The body must be JSON. Send it with `Content-Type: application/json`.")

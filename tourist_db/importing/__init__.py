@@ -1,1 +1,1 @@
-"""Files to venues: `files` reads tables, `meaning` makes venues of them, `merging` updates a town."""
+"""Files to venues: `files` reads tables, `meaning` makes venues, `merging` updates a town."""

@@ -25,9 +25,9 @@ def read_workbook(name: str, data: bytes, mapped: Collection[str]) -> list[Table
                     raise TooLarge(
                         f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB. Save it as CSV."
                     )
-        workbook = calamine.load_workbook(io.BytesIO(data), load_merged_cells=False)
+        workbook = calamine.load_workbook(io.BytesIO(data))
         sheets = [
-            workbook.get_sheet_by_name(sheet.name)
+            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
             for sheet in workbook.sheets_metadata
             if sheet.visible == calamine.SheetVisibleEnum.Visible
             and sheet.typ == calamine.SheetTypeEnum.WorkSheet

@@ -34,7 +34,7 @@ class Batch:
     default_type: str | None
 
     def covers(self) -> set[str]:
-        """The slots about which the table has the last word: where it has no value, there is none."""
+        """The slots on which the table has the last word: an empty cell clears the fact."""
         covered = set(self.slots) - {"type"}
         if "street" in covered:
             covered.add("address")
@@ -103,6 +103,8 @@ def _facts(table: Table, slot: str, names: list[str]) -> dict[int, Fact]:
         found = cells.column(slot, table.columns[name])
         if slot == "type" and name in vocabulary().osm_types:
             for number, kind in found.items():
+                if number in facts and name != "tourism":
+                    continue  # a restaurant may be a hotel too, but is no shop for selling jam
                 kinds = [
                     *_listed(facts.get(number, [])),
                     *(_osm_type(name, k) for k in _listed(kind)),

@@ -130,7 +130,7 @@ def _pair(batch: Batch, held: list[Venue]) -> dict[int, Venue]:
     pair_by(_name, lambda old, new: alike(old, new) and not _apart(old, new), alone=True)
     pair_by(_id, lambda old, new: alike(old, new) and _together(old, new))
 
-    # A file that mostly repeats earlier ones is their new edition: the rest has moved or been renamed.
+    # A file that mostly repeats earlier ones is their new edition: the rest moved or was renamed.
     mostly = 2 * len(pairs) >= len(batch.venues)
     earlier = {old.source for old in pairs.values()} if mostly else set()
     ids_hold = mostly and all(_id(old) == batch.venues[i].source_id for i, old in pairs.items())

@@ -16,7 +16,7 @@ import httpx
 import msgspec
 
 from cicerone.acts import canonical
-from cicerone.errors import NotFound, TooLarge, Unavailable
+from cicerone.errors import Invalid, NotFound, TooLarge, Unavailable
 from cicerone.wire.towns import MAX_UPLOAD_BYTES
 
 CACHE_SECONDS = 3600
@@ -99,6 +99,11 @@ def _download(url: httpx.URL, form: dict[str, str] | None) -> bytearray:
         with httpx.stream(
             "POST" if form else "GET", url, data=form, headers=agent, timeout=QUERY_SECONDS + 10
         ) as response:
+            if response.status_code in (404, 405):
+                raise Invalid(
+                    f"There is no such service at {url.host}. Check the server's "
+                    "CICERONE_NOMINATIM_URL and CICERONE_OVERPASS_URL."
+                )
             if not response.is_success:
                 raise Unavailable(
                     f"{url.host} answered {response.status_code} {response.reason_phrase}. It may "
