@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from app.dialogue.hearing import Question
 from app.language.glossary import glossary
+from app.language.grounding import COMPARISONS
 from app.language.wording import (
     KIND_SLOTS,
     amenity,
@@ -18,12 +19,23 @@ from app.language.wording import (
 from cicerone.acts import canonical
 from tourist_db.venue import Venue
 
+STAND_INS = {
+    "entrance fee": "pricerange",
+    "pricerange": "entrance fee",
+    "food": "drinks",
+    "type": "category",
+}
+
 
 def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) -> str:
     """`named`: the reply has named the venue already, so that "it" will do."""
     sentences, unknown = [], []
     name = title(venue.name)
     for (slot, about), values in given.items():
+        if about is None and (other := _stand_in(venue, slot, values)):
+            if (other, None) in given:
+                continue
+            slot, values = other, venue.values(other)
         if not values:
             unknown.append(_unknown(slot, about))
         elif slot != "name" or not (named or len(given) > 1):
@@ -36,9 +48,22 @@ def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) 
     return " ".join(sentences)
 
 
+def _stand_in(venue: Venue, slot: str, values: Sequence[str]) -> str | None:
+    """The venue's slot that answers a question better than the one asked for."""
+    entry = glossary().slot(slot)
+    wanted = STAND_INS.get(entry.name if entry else slot)
+    if wanted is None or (values and slot != "type"):
+        return None
+    entry = glossary().slot(wanted)
+    found = (s for s in venue.facts if s == wanted or (entry and glossary().slot(s) is entry))
+    return next(found, None)
+
+
 def _verdict(about: str | None, values: Sequence[str]) -> str:
     if about is None:
         return ""
+    if about in COMPARISONS:
+        return f"I know of nothing {about}: "
     return "yes, " if about in map(canonical, values) else "no, "
 
 

@@ -3,15 +3,14 @@
 from app.dialogue.prompt import Prompt
 from app.dialogue.state import DialogueState
 from app.language.choices import ANY, Meaning
-from app.language.glossary import glossary
 from app.language.lexicon import REFERENCE
-from cicerone.acts import DONTCARE, THIS, Act, canonical
+from cicerone.acts import DONTCARE, MATCH_LIST, THIS, Act, canonical
 from tourist_db import wants
 from tourist_db.town import Town
 
 PRICES = ("free", "cheap", "moderate", "expensive")
-STAND_INS = {"entrance fee": "pricerange", "pricerange": "entrance fee", "type": "category"}
-"""What to tell of a venue that has no fact under the slot that was asked for."""
+COMPARISONS = ("cheaper", "dearer")
+"""As the value of a request: the visitor wants such a venue, and there is none."""
 SERVED_AT = {"food": "restaurant", "drinks": "bar"}
 
 
@@ -21,23 +20,24 @@ def ground(meaning: Meaning, state: DialogueState, prompt: Prompt, town: Town) -
     if not slot:
         return _intent(act, prompt, town)
     if act == "request":
-        return [Act(act, _known_slot(slot, state, town), *values[:1])]
+        return [Act(act, slot, *values[:1])]
     if slot == THIS:
         return [Act(act, other, DONTCARE) for other in state.proposal or (THIS,)]
     if values[0].startswith(REFERENCE):
-        values = _referent(slot, values, state, town)
-        if not values and meaning.values == (REFERENCE + "other",):
-            return [Act("reqalts")]
+        mark = values[0].removeprefix(REFERENCE)
+        values = _referent(slot, mark, state, town)
+        if not values:
+            return _pointing_at_nothing(slot, mark, state)
     if slot == "name":
         return _about_venues(act, values, state, town)
     if act == "confirm" and state.venue is not None:
-        return [Act(act, slot, value) for value in values[:3]]
+        return [Act("request", slot) if values[1:] else Act(act, slot, *values)]
     if values == ANY or town.can_search(slot):
         return [Act(act, slot, value) for value in values]
     if slot in SERVED_AT and SERVED_AT[slot] not in town.ontology.types:
         return [Act("inform", "type", SERVED_AT[slot])] if act != "deny" else []
     # The town can't be searched by this, so say of the venue on offer what is known.
-    return [Act("request", _known_slot(slot, state, town))] if values else []
+    return [Act("request", slot)] if values else []
 
 
 def _intent(act: str, prompt: Prompt, town: Town) -> list[Act]:
@@ -47,19 +47,6 @@ def _intent(act: str, prompt: Prompt, town: Town) -> list[Act]:
         # Whoever doesn't need parking has nothing against it.
         return [Act("inform", asked, "yes" if act == "affirm" else DONTCARE)]
     return [Act(act)]
-
-
-def _known_slot(slot: str, state: DialogueState, town: Town) -> str:
-    entry = glossary().slot(slot)
-    stand_in = STAND_INS.get(entry.name if entry else slot)
-    if stand_in is None:
-        return slot
-    venue = town.venue(state.venue)
-    known = venue.facts if venue else town.ontology.requestable
-    if slot in known and slot != "type":
-        return slot
-    columns = (column for column in known if glossary().slot(column) is glossary().slot(stand_in))
-    return stand_in if stand_in in known else slot if slot == "type" else next(columns, slot)
 
 
 def _about_venues(act: str, names: tuple[str, ...], state: DialogueState, town: Town) -> list[Act]:
@@ -75,10 +62,7 @@ def _about_venues(act: str, names: tuple[str, ...], state: DialogueState, town: 
     return [Act("deny" if act == "deny" else "inform", "name", name) for name in names]
 
 
-def _referent(
-    slot: str, marks: tuple[str, ...], state: DialogueState, town: Town
-) -> tuple[str, ...]:
-    mark = marks[0].removeprefix(REFERENCE)
+def _referent(slot: str, mark: str, state: DialogueState, town: Town) -> tuple[str, ...]:
     if slot == "name":
         venue = town.venue(_pointed_at(mark, state))
         return (canonical(venue.name),) if venue else ()
@@ -97,7 +81,15 @@ def _referent(
     offered = town.ontology.values.get(slot, {})
     kinds = town.having("type", canonical(venue.values("type")[0])) if venue else town.everything
     beyond = (p for p in scale[level + 1 :] if p in offered and town.having(slot, p) & kinds)
-    return tuple(beyond) or (utmost,)
+    return tuple(beyond) or (() if venue and level < len(scale) else (utmost,))
+
+
+def _pointing_at_nothing(slot: str, mark: str, state: DialogueState) -> list[Act]:
+    if mark in COMPARISONS:
+        return [Act("request", slot, mark)]
+    if slot == "name" and mark != "other" and state.listed:
+        return [Act("request", MATCH_LIST)]
+    return [Act("reqalts")] if slot == "name" and state.venue is not None else []
 
 
 def _pointed_at(mark: str, state: DialogueState) -> int | None:

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.resources import as_file
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -18,7 +19,9 @@ from app.language.evidence import Evidence
 from app.language.glossary import DATA
 from cicerone.errors import Invalid
 
-FORMAT = 1
+FORMAT = 2
+STEP = 1 / 50
+"""Embeddings are kept as bytes, in steps of this size: as accurate, at a quarter the memory."""
 Floats = NDArray[np.float32]
 AT_FACE_VALUE = replace(
     TrackerWeights(**{field.name: 1.0 for field in fields(TrackerWeights)}), popularity=0.02
@@ -35,7 +38,8 @@ class Network:
     scores = (turn or candidate) @ output + bias
     """
 
-    embeddings: Floats
+    embeddings: NDArray[Any]
+    """Floats while it is being fitted, then whole `STEP`s."""
     context: Floats
     output: Floats
     bias: Floats
@@ -68,8 +72,8 @@ class LanguageModel:
     def scores(self, evidence: Evidence) -> Floats:
         """A row for the turn, then one for each candidate."""
         network, ends = self.network, evidence.ends
-        vectors = network.embeddings.take(evidence.features, axis=0)
-        weights = np.array(evidence.weights, np.float32)
+        vectors = network.embeddings.take(evidence.features, axis=0).astype(np.float32)
+        weights = np.array(evidence.weights, np.float32) * STEP
         hidden = np.empty((len(ends), vectors.shape[1]), np.float32)
         start = 0
         for row, end in enumerate(ends):
@@ -81,16 +85,14 @@ class LanguageModel:
         return scores
 
     def save(self, path: Path) -> None:
-        """Arrays and JSON in an npz file. A byte a weight is as accurate, at a quarter the size."""
+        """Arrays and JSON in an npz file."""
         network = self.network
-        scale = np.abs(network.embeddings).max() / 127
         described = Description(FORMAT, list(self.rows), list(self.heads), asdict(self.spoken))
         with path.open("wb") as file:
             np.savez_compressed(
                 file,
                 description=np.frombuffer(msgspec.json.encode(described), np.uint8),
-                embeddings=np.round(network.embeddings / scale).astype(np.int8),
-                scale=scale,
+                embeddings=network.embeddings,
                 context=network.context,
                 output=network.output,
                 bias=network.bias,
@@ -106,13 +108,12 @@ def load_model(path: Path | None = None) -> LanguageModel:
     try:
         with np.load(path, allow_pickle=False) as arrays:
             described = msgspec.json.decode(arrays["description"].tobytes(), type=Description)
-            embeddings = arrays["embeddings"] * arrays["scale"]
-            network = Network(embeddings, arrays["context"], arrays["output"], arrays["bias"])
+            network = Network(*(arrays[field.name] for field in fields(Network)))
         spoken = replace(AT_FACE_VALUE, **described.spoken)
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile) as error:
         raise Invalid(f"{path} is not a language model that can be read: {error}") from error
     shape = len(described.features), FIRST_HEAD + len(described.heads)
-    fits = shape == (len(embeddings), len(network.bias))
+    fits = shape == (len(network.embeddings), len(network.bias))
     if (
         described.format != FORMAT
         or not fits

@@ -11,6 +11,7 @@ from tourist_db.town import Town
 MAX_NAMES_PER_WORD = 40
 """A word in more names than this is no clue to any of them."""
 MAX_BRANCHES = 5
+INDEFINITE = frozenset({"a", "an", "any", "some", "another"})
 PLACE_PREPOSITIONS = frozenset({"in", "to", "around", "visiting", "of", "north", "south"})
 
 
@@ -83,9 +84,16 @@ class Names:
         start, end = max(runs, key=lambda run: run[1] - run[0])
         found = tuple(runs[start, end])
         content = [at for at in range(start, end) if words[at] not in self._no_clues]
-        if len(content) > 1:
-            chain = len(found) > 1 and all(_words(name)[0] == words[start] for name in found)
-            telling = chain or any(at not in meaningful for at in content)
+        if not INDEFINITE.isdisjoint(words[max(start - 2, 0) : start]):
+            return
+        if len(content) > 1 and not rare:
+            # Everyday words name a venue only as its name begins: "Pizza Hut", not "good Chinese".
+            found = tuple(n for n in found if _words(n)[: end - start] == list(words[start:end]))
+            telling = bool(found) and (
+                len(found) > 1 or any(at not in meaningful for at in content)
+            )
+        elif len(content) > 1:
+            telling = True
         else:
             a_district = start > 0 and words[start - 1] in PLACE_PREPOSITIONS and len(found) > 1
             telling = rare and len(found) < 3 and not a_district

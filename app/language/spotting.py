@@ -5,10 +5,10 @@ What the visitor means by a mention (a wish, a refusal, a question, nothing) is 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from app.language.lexicon import IDIOM, Lexicon, Sense
-from app.language.names import NameMatch, Names
+from app.language.names import INDEFINITE, NameMatch, Names
 from app.language.spelling import Speller
 from app.language.words import (
     FUNCTION_WORDS,
@@ -26,6 +26,7 @@ NEGATORS = frozenset({
     "instead", "besides", "apart", "excluding", "non", "none",
 })  # fmt: skip
 NAMING = frozenset({"called", "named"})
+MAX_NUMBERS = 12
 MAX_GAP = 5
 """The most words between two values of which either will do."""
 
@@ -85,7 +86,9 @@ class Spotter:
             mentions = _with_facility(words, mentions)
         if not _CUES.isdisjoint(words):
             mentions = self._with_new_values(words, mentions)
-        return words, _with_alternatives(words, mentions) if mentions[1:] else mentions
+        if mentions[1:]:
+            mentions = _with_alternatives(words, _narrowed(words, mentions))
+        return words, mentions
 
     def _phrases(self, words: Sequence[str]) -> list[Mention]:
         """At each place, the longest phrase of the lexicon."""
@@ -137,7 +140,7 @@ class Spotter:
         before = words[max(match.start - 2, 0) : match.start]
         content = [at for at in span if words[at] not in FUNCTION_WORDS]
         free = [words[at] for at in content if at not in meanings]
-        indefinite = bool(before) and before[-1] in ("a", "an", "any", "some", "another")
+        indefinite = not INDEFINITE.isdisjoint(before[-1:])
         capital = any(words[at] in capitals for at in span if at not in meanings or len(span) > 1)
         extent = "whole" if match.whole else "part"
         if not NAMING.isdisjoint(before):
@@ -151,18 +154,22 @@ class Spotter:
                 the_name = before[-1:] == ["the"] and words[match.start] in capitals
                 return "word" if the_name and match.whole and not last else None
             return None if indefinite or (describes and held) else "plain"
-        if any(word not in english().common for word in free):
+        if any(word not in english().known or word in english().proper for word in free):
             return extent
+        everyday = all(word in english().everyday or word in self.lexicon.terms for word in free)
         if len(span) > 1:
-            return extent if capital or len(free) > 1 else "plain"
+            return "plain" if everyday and not capital else extent
         alone = len(set(words) - PUNCTUATION - {"the", "please"}) == 1
-        return "word" if capital or alone or free[0] not in english().everyday else None
+        if everyday:
+            return "word" if capital or alone else None
+        return extent if capital else "word"
 
     def _with_numbers(self, words: Sequence[str], mentions: list[Mention]) -> list[Mention]:
         """A number is a value of the numeric slot named beside it, or of the one asked about."""
         numeric = self.lexicon.numeric
-        for at, word in enumerate(words):
-            if word not in self._numbers or any(m.start <= at < m.end for m in mentions):
+        numbers = [(at, word) for at, word in enumerate(words) if word in self._numbers]
+        for at, word in numbers[:MAX_NUMBERS]:
+            if any(m.start <= at < m.end for m in mentions):
                 continue
             number = NUMBERS.get(word, word)
             slots = [m.slot for m in mentions if m.slot in numeric and self._beside(words, at, m)]
@@ -243,6 +250,17 @@ def _placed(new: Mention, mentions: list[Mention]) -> list[Mention]:
     """The mentions with a new one in its place, less those that it overlaps."""
     before = [mention for mention in mentions if mention.end <= new.start]
     return [*before, new, *(mention for mention in mentions if mention.start >= new.end)]
+
+
+def _narrowed(words: Sequence[str], mentions: list[Mention]) -> list[Mention]:
+    """In "a place to stay, ideally a guesthouse" the first phrase means what the second does."""
+    for broad in mentions:
+        if broad.sense.source == "umbrella":
+            for narrow in mentions:
+                within = narrow.values and set(narrow.values) < set(broad.values)
+                if within and NEGATORS.isdisjoint(words[max(narrow.start - 4, 0) : narrow.start]):
+                    broad.sense = replace(broad.sense, values=narrow.values)
+    return mentions
 
 
 def _with_alternatives(words: Sequence[str], mentions: list[Mention]) -> list[Mention]:

@@ -50,8 +50,12 @@ class Reader:
         if not entries:
             return [(self.sentence(said.text or ""), 1.0)]
         entries.sort(key=itemgetter(1), reverse=True)
-        kept = entries[: max(1, min(MAX_ENTRIES, 2 * MAX_TEXT // (len(entries[0][0]) + 1)))]
-        return [(self.sentence(text), confidence) for text, confidence in kept]
+        heard, letters = [], 0
+        for text, confidence in entries[:MAX_ENTRIES]:
+            letters += len(text)
+            if letters <= 2 * MAX_TEXT:
+                heard.append((self.sentence(text), confidence))
+        return heard
 
     def evidence(self, heard: Heard, state: DialogueState, system_text: str) -> Evidence:
         lexicon = self.spotter.lexicon
@@ -81,7 +85,7 @@ class Listener:
         evidence = self.reader.evidence(heard, state, system_text)
         # Of a list, the model weighs the confidences itself. A lone entry is read as if typed.
         scale = 1.0 if evidence.spoken else min(heard[0][1], 1.0)
-        readings = self._readings(evidence, state, scale)
+        readings = self._readings(evidence, state, scale, bool(system_text))
         if said.slu:
             readings = [*_scaled(readings, 1 - PARSER_SHARE), *_scaled(said.slu, PARSER_SHARE)]
         return readings, self.model.spoken if evidence.spoken else AT_FACE_VALUE
@@ -105,12 +109,17 @@ class Listener:
                     chances[meaning] = share / total
         return chances
 
-    def _readings(self, evidence: Evidence, state: DialogueState, scale: float) -> list[ScoredActs]:
+    def _readings(
+        self, evidence: Evidence, state: DialogueState, scale: float, recorded: bool
+    ) -> list[ScoredActs]:
         chances = self._chances(evidence)
         self._prune(chances)
         wants: dict[str, Options] = {}
         others: Options = []
         for meaning, chance in chances.items():
+            if recorded and meaning.act == "confirm" and state.venue is None:
+                # The recording's system named its venue in words alone; this is no wish.
+                meaning = Meaning("request", meaning.slot)
             acts = ground(meaning, state, evidence.prompt, self.town)
             if acts and meaning.act == acts[0].act == "inform":
                 wants.setdefault(meaning.slot, []).append((chance, acts))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from app.language.glossary import glossary
+from app.language.words import english
 from cicerone.acts import canonical
 from tourist_db import wants
 from tourist_db.town import Town
@@ -69,7 +70,12 @@ def word(slot: str, value: str) -> str:
         return f"{value}-star"
     if slot == "name" or (slot in ("area", "near") and value not in COMPASS):
         return title(value)
-    return title(value) if slot == "food" and value in glossary().peoples else value
+    return title(value) if slot == "food" and _is_of_a_people(value) else value
+
+
+def _is_of_a_people(food: str) -> bool:
+    plain_word = food in english().known and food not in english().proper
+    return food in glossary().peoples or (food.endswith(("an", "ese", "ish")) and not plain_word)
 
 
 def amenity(slot: str) -> str:

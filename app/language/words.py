@@ -25,12 +25,14 @@ SHORT_FORMS = {
     "!": ".", ";": ".", "&": "and", "/": "or", "*": "star", "\u2605": "star", "st": "saint",
     "u": "you", "ur": "your", "r": "are", "pls": "please", "plz": "please", "thx": "thanks",
     "thanx": "thanks", "ok": "okay", "addr": "address", "smth": "something", "wat": "what",
+    "w": "with", "wo": "without",
     "dunno": "dont know", "wanna": "want to", "gimme": "give me", "cannot": "cant",
 }  # fmt: skip
 
 # Some corpora and keyboards set a clitic apart: "do n't", "King 's".
 _DROPPED = re.compile(
-    r" (?=n['\u2019]t\b|['\u2019](?:s|m|d|ll|re|ve)\b)|['`\u2019\u00b4]|(?<=\bst)\.|[\u0300-\u036f]"
+    r" (?=n['\u2019]t\b|['\u2019](?:s|m|d|ll|re|ve)\b)|['`\u2019\u00b4]|(?<=\bst)\.|(?<=\bw)/|"
+    r"[\u0300-\u036f]"
 )
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[.:]\d+|st\b|[nr]d\b|th\b)?|[.,?!;&/*\u2605]")
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z\u00c0-\u00de][^\W\d_A-Z][\w']*")

@@ -41,6 +41,8 @@ class Batch:
     bags: csr_array
     """The turns' bags, then their candidates'."""
     turn_of_candidate: Indices
+    spoken: NDArray[np.bool_]
+    """Per bag."""
     cells: Indices
     """Per option, its place in the flattened scores; -1 for the choice of nothing."""
     starts: Indices
@@ -66,9 +68,10 @@ class Course:
         self._numbers = {feature: number for number, feature in enumerate(features)}
         inherited = len(self._numbers)
         self._dialogues = [dialogue for lesson in lessons for dialogue in self._read(lesson)]
-        counts = np.zeros(len(self._numbers), np.intp)
+        counts = np.zeros(len(self._numbers))
         for dialogue in self._dialogues:
-            counts[np.concatenate([evidence.features for _, evidence in dialogue.turns])] += 1
+            seen = np.concatenate([evidence.features for _, evidence in dialogue.turns])
+            counts[seen] += dialogue.lesson.support
         kept = (counts >= MIN_DIALOGUES) | (np.arange(len(counts)) < inherited)
         self.features = [name for name, keep in zip(self._numbers, kept, strict=True) if keep]
         self._rows = np.where(kept, np.cumsum(kept) - 1, 0)
@@ -149,9 +152,11 @@ class Course:
         features, columns = np.unique(numbers, return_inverse=True)
         shape = len(turns) + len(turn_of_candidate), len(features)
         bags = csr_array((amounts, (np.concatenate(row_of_feature), columns)), shape, np.float32)
+        owners = np.array(turn_of_candidate, np.intp)
+        spoken = np.array([evidence.spoken for evidence in turns])
         return Batch(
-            features, bags, np.array(turn_of_candidate, np.intp), np.array(cells), np.array(starts),
-            np.array(right), np.array(weights, np.float32), chains,
+            features, bags, owners, np.append(spoken, spoken[owners]), np.array(cells),
+            np.array(starts), np.array(right), np.array(weights, np.float32), chains,
         )  # fmt: skip
 
 

@@ -10,8 +10,10 @@ from app.dialogue.prompt import Prompt
 from app.dialogue.state import DialogueState
 from app.language.choices import Meaning
 from app.language.fitting.examples import Example, Lesson
+from app.language.lexicon import REFERENCE
 from app.tracking import note_system_turn
 from cicerone.acts import DONTCARE, MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, THIS, Act, canonical
+from cicerone.corpus import labelled_slots
 from cicerone.wire.dialogues import CorpusDialogue, CorpusTurn, Label
 from cicerone.wire.turns import ScoredText, Utterance
 from tourist_db.town import Town
@@ -43,7 +45,9 @@ PLAIN_CUES = {"bye": re.compile(r"\b(good ?)?bye\b"), "thankyou": re.compile(r"\
 
 def lessons(dialogues: Sequence[CorpusDialogue], rng: random.Random) -> list[Lesson]:
     town = town_of(dialogues)
-    labelled = {act.act for _, label in _labelled(dialogues) for act in label.acts}
+    # Where a corpus has `deny` at all, it labels too few of the refusals to rule any out.
+    labelled = {act.act for _, label in _labelled(dialogues) for act in label.acts} - {"deny"}
+    labelled |= {"name"} & set(labelled_slots(dialogues))
     recorded = [list(_examples(dialogue, town, labelled)) for dialogue in dialogues]
     whole = all(turn.label for dialogue in dialogues for turn in dialogue.turns)
     whole = whole and any(label.goal for _, label in _labelled(dialogues))
@@ -55,8 +59,18 @@ def lessons(dialogues: Sequence[CorpusDialogue], rng: random.Random) -> list[Les
     }
     return [
         Lesson(town, recorded, 1.0 if spoken else 2.0, tracked=whole),
-        Lesson(town, [[_live(e, Utterance(asr=_thinned(e.said.asr, rng)))] for e in spoken], 0.5),
-        Lesson(town, [[_live(e, Utterance(text=e.said.text))] for e in transcripts.values()], 0.5),
+        Lesson(
+            town,
+            [[_live(e, Utterance(asr=_thinned(e.said.asr, rng)))] for e in spoken],
+            0.5,
+            support=0,
+        ),
+        Lesson(
+            town,
+            [[_live(e, Utterance(text=e.said.text))] for e in transcripts.values()],
+            0.5,
+            support=0.5,
+        ),
     ]
 
 
@@ -90,8 +104,10 @@ def silent_on(text: str, labelled: set[str]) -> Callable[[Meaning], bool]:
         act, slot, values = meaning
         if slot in (MATCH_COUNT, MATCH_LIST):
             return bool(CUES[slot].search(text))
-        if slot in (OUT_OF_SCOPE, "name") or (values and values[0][0] == "#"):
-            return act != "request" or slot != "name"
+        if slot == "name":
+            return act != "request" and "name" not in labelled
+        if slot == OUT_OF_SCOPE or (values and values[0].startswith(REFERENCE)):
+            return True
         if slot in ("type", "category", THIS) and act == "inform":
             return True
         return act not in labelled and act in CUES and bool(CUES[act].search(text))

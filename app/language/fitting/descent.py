@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy.linalg import block_diag
 
 from app.language.fitting.batches import Batch, Chain
-from app.language.model import Floats, Network
+from app.language.model import STEP, Floats, Network
 
 Doubles = NDArray[np.float64]
 UNLIKELY = -4
@@ -22,18 +22,20 @@ UNLIKELY = -4
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    members: int = 3
+    members: int = 4
     """Networks fitted apart, whose scores are averaged."""
-    width: int = 48
-    epochs: int = 10
+    width: int = 40
+    epochs: int = 9
     rate: float = 0.01
     """Of Adam; it falls to nothing by the last step."""
-    feature_dropout: float = 0.3
+    spoken_dropout: float = 0.35
+    """The share of a turn's features that is hidden at each step, if it is an N-best list."""
+    typed_dropout: float = 0.15
     hidden_dropout: float = 0.1
     decay: float = 0.02
     goal_weight: float = 0.5
     """Of the second loss."""
-    generated: int = 60_000
+    generated: int = 90_000
     """Sentences from the grammar."""
     seed: int = 0
 
@@ -50,9 +52,10 @@ def fresh(features: int, columns: int, width: int, rng: np.random.Generator) -> 
 
 def extended(network: Network, features: int, columns: int) -> Network:
     """A copy with room for more features and heads."""
+    embeddings = network.embeddings * np.float32(STEP)
     more = columns - len(network.bias)
     return Network(
-        np.pad(network.embeddings, ((0, features - len(network.embeddings)), (0, 0))),
+        np.pad(embeddings, ((0, features - len(network.embeddings)), (0, 0))),
         network.context.copy(),
         np.pad(network.output, ((0, 0), (0, more))),
         np.pad(network.bias, (0, more), constant_values=UNLIKELY),
@@ -60,9 +63,10 @@ def extended(network: Network, features: int, columns: int) -> Network:
 
 
 def averaged(members: Sequence[Network]) -> Network:
-    """One wide network that gives the members' mean scores."""
+    """One wide network that gives the members' mean scores, ready to serve."""
+    embeddings = np.hstack([member.embeddings for member in members])
     return Network(
-        np.hstack([member.embeddings for member in members]),
+        np.round(embeddings / STEP).clip(-127, 127).astype(np.int8),
         block_diag(*(member.context for member in members)),
         np.vstack([member.output for member in members]) / np.float32(len(members)),
         np.mean([member.bias for member in members], axis=0),
@@ -94,11 +98,12 @@ def descend(
 def _gradients(
     network: Network, batch: Batch, settings: Settings, rng: np.random.Generator
 ) -> tuple[Floats, Floats, Floats, Floats]:
-    def dropout(shape: tuple[int, ...], share: float) -> Floats:
-        return (rng.random(shape, np.float32) >= share).astype(np.float32) / np.float32(1 - share)
+    def dropout(shape: tuple[int, ...], share: float | Doubles) -> Floats:
+        return np.asarray((rng.random(shape, np.float32) >= share) / (1 - share), np.float32)
 
     bags = batch.bags.copy()
-    bags.data *= dropout(bags.data.shape, settings.feature_dropout)
+    shares = np.where(batch.spoken, settings.spoken_dropout, settings.typed_dropout)
+    bags.data *= dropout(bags.data.shape, np.repeat(shares, np.diff(bags.indptr)))
     hidden = bags @ network.embeddings[batch.features]
     owner = batch.turn_of_candidate
     turns = len(hidden) - len(owner)

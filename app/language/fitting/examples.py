@@ -53,5 +53,7 @@ class Lesson:
     dialogues: list[list[Example]]
     weight: float = 1.0
     repeats: int = 1
+    support: float = 1.0
+    """How much one of its dialogues counts towards keeping a feature."""
     tracked: bool = False
     """The dialogues are whole and their goals labelled, so goals can be learned through time."""

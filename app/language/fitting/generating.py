@@ -4,12 +4,13 @@ import random
 import re
 import string
 from dataclasses import dataclass, field
+from itertools import islice, repeat
 
 from app.dialogue.state import DialogueState, PlainAct
 from app.language.fitting.examples import Example, Lesson
 from app.language.glossary import DATA, glossary
 from app.language.spotting import Spotter
-from app.language.words import PUNCTUATION, english
+from app.language.words import PUNCTUATION, english, split
 from cicerone.acts import DONTCARE, THIS, Act
 from cicerone.wire.turns import ScoredText, Utterance
 from tourist_db.demo import demo_venues
@@ -45,20 +46,26 @@ class _Draft:
 
 def generated(count: int, rng: random.Random) -> Lesson:
     generator = _Generator(rng)
-    return Lesson(generator.town, [[generator.example()] for _ in range(count)])
+    examples = islice(filter(None, (generator.example() for _ in repeat(None))), count)
+    return Lesson(generator.town, [[example] for example in examples], support=0.375)
 
 
 class _Generator:
     def __init__(self, rng: random.Random) -> None:
         self.rng = rng
+        grammar = (DATA / "sentences.txt").read_text("utf-8")
         venues = demo_venues()
+        # Venues named by the grammar's own words teach when a word is not a name.
+        unusual = sorted(english().known.intersection(split(grammar)) - english().everyday)
+        for venue, word in zip(venues[::3], rng.sample(unusual, len(unusual)), strict=False):
+            venue.facts["name"] = word.title()
         for venue in venues:
             venue.facts["atmosphere"] = rng.choice(ATMOSPHERES)
             venue.facts["playroom"] = rng.choice(("yes", "no"))
         self.town = Town("demo", venues)
         self.spotter = Spotter(self.town)
         self.rules: dict[str, list[str]] = {}
-        for line in (DATA / "sentences.txt").read_text("utf-8").splitlines():
+        for line in grammar.splitlines():
             if line.startswith("["):
                 alternatives = self.rules[line.strip("[]")] = []
             elif line and not line.startswith("#"):
@@ -107,7 +114,8 @@ class _Generator:
             ],
         } | {service: services[service][:5] for service in ("taxi", "weather", "transport")}
 
-    def example(self) -> Example:
+    def example(self) -> Example | None:
+        """None where the words around a phrase have changed what it stands for."""
         rng = self.rng
         situation = rng.choices(list(SITUATIONS), list(SITUATIONS.values()))[0]
         slot = "parking" if situation == "amenity" else rng.choice(list(POOL_OF_SLOT))
@@ -122,6 +130,9 @@ class _Generator:
             stray = rng.choice(self.pools[rng.choice(("word", "gibberish"))])
             words.insert(rng.randint(0, len(words)), stray)
         text = " ".join(words)
+        spotted = {value for mention in self.spotter.spot(text)[1] for value in mention.values}
+        if any(act.value not in (None, DONTCARE, "no", *spotted) for act in draft.acts):
+            return None
         spoken = rng.random() < SPOKEN_SHARE
         said = Utterance(asr=self._n_best(text, draft)) if spoken else Utterance(text=text)
         acts = draft.acts - {Act("ack")} or draft.acts
@@ -157,7 +168,8 @@ class _Generator:
     def _acts(self, sign: str, phrase: str, pool: str) -> list[Act]:
         """What a phrase stands for is the spotter's to say, given a frame that leaves no doubt."""
         frames = {"food": "{} food", "kind": "a {}", "stars": "{} stars", "name": "called {}"}
-        frame = "does it have {}" if sign == "?" and pool == phrase else frames.get(pool, "{}")
+        frame = "does it have a {}" if sign == "?" and pool == phrase else frames.get(pool, "{}")
+        frame = frame.replace(" a ", " ") if phrase.endswith("s") else frame
         for mention in self.spotter.spot(frame.format(phrase))[1][:1]:
             slot, values = mention.slot, mention.values
             if sign == "!":
