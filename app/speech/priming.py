@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 from app.dialogue.prompt import Prompt
+from app.language.wording import join, with_article
 from cicerone.wire.turns import Reply
 from tourist_db.ontology import Ontology
 from tourist_db.town import Town
 
 VALUES_PER_SLOT = 10
 VALUES_OF_ASKED_SLOT = 30
-COMMON_WORDS = (
-    "What's the phone number, address and postcode? Is there anything else? I don't mind the "
-    "price range. Yes. No. Thank you, goodbye."
-)
+KINDS_IN_A_WISH = 5
+OPENING = "Goodbye. Hello. I don't mind which part of town or price range."
+"""Whisper is apt to copy the end of its prompt, so what would end a dialogue comes first."""
+QUESTIONS = "Is there another one? What's the phone number, the postcode and the address, please?"
+DETAILS = "phone number postcode address"
 
 _vocabularies: WeakKeyDictionary[Town, dict[str, list[str]]] = WeakKeyDictionary()
 
@@ -23,6 +25,8 @@ _vocabularies: WeakKeyDictionary[Town, dict[str, list[str]]] = WeakKeyDictionary
 class Primer:
     vocabulary: str
     """The likeliest words come last, as the recogniser keeps the end of what is too long."""
+    keywords: frozenset[str]
+    """Words that make a hypothesis likelier, as visitors say them more than people at large do."""
     question: str
 
 
@@ -34,7 +38,16 @@ def primer(town: Town, last: Reply | None) -> Primer:
     words = words[::-1] + vocabulary.get(asked or "", [])[::-1]
     words += [act.value for act in acts if act.value and act.slot == "name"]
     ending = re.split(r"(?<=[.!?]) ", last.text)[-1] if last else ""
-    return Primer(f"{', '.join(words)}. {COMMON_WORDS}", ending if ending.endswith("?") else "")
+    wish = join([with_article(kind) for kind in vocabulary["type"][:KINDS_IN_A_WISH]], "or")
+    return Primer(
+        f"{OPENING} {', '.join(words)}. I want {wish}. {QUESTIONS}",
+        frozenset(words_in(" ".join([DETAILS, *words]))),
+        ending if ending.endswith("?") else "",
+    )
+
+
+def words_in(text: str) -> list[str]:
+    return re.findall(r"\w+", text.lower())
 
 
 def _vocabulary(town: Town) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Whisper, as a source of scored N-best lists."""
 
 import math
-import re
+from dataclasses import replace
 from typing import NamedTuple
 
 import ctranslate2
@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from app.speech.decoding import RATE, Samples, decode
 from app.speech.models import whisper_folder
-from app.speech.priming import Primer
+from app.speech.priming import Primer, words_in
 from app.speech.settings import MAX_SECONDS
 from cicerone.wire.speech import Heard
 
@@ -22,6 +22,10 @@ SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 10, 20
 MAX_PROMPT_TOKENS = 180
 TOKENS_PER_SECOND = 7
 """More than anyone says, so a hypothesis that gets there is going round in circles."""
+KEYWORD_ODDS = 3
+DOUBT = 0.15
+"""The confidences sum to the list's likelihood to this power. Most of what is not listed differs
+from what is only in a word that does not matter."""
 _VOICE = VadOptions(threshold=0.35, min_silence_duration_ms=800, speech_pad_ms=300)
 
 
@@ -50,9 +54,9 @@ class Recogniser:
         window = min(MAX_SECONDS, max(SHORT_WINDOW_SECONDS, 2 * len(speech) // RATE))
         guesses = self._search(speech, window, f"{primer.vocabulary} {primer.question}")
         if _is_astray(guesses[0], primer):
-            primer = Primer(primer.vocabulary, question="")
+            primer = replace(primer, question="")
             guesses = self._search(speech, max(window, LONG_WINDOW_SECONDS), primer.vocabulary)
-        return _posteriors([guess for guess in guesses if not _is_astray(guess, primer)])
+        return _posteriors([guess for guess in guesses if not _is_astray(guess, primer)], primer)
 
     def _search(self, speech: Samples, window_seconds: int, prompt: str) -> list[Guess]:
         """The best score for each token first."""
@@ -84,7 +88,7 @@ def _speech_in(samples: Samples) -> Samples:
 
 
 def _letters(text: str) -> str:
-    return "".join(re.findall(r"\w+", text.lower()))
+    return "".join(words_in(text))
 
 
 def _is_astray(guess: Guess, primer: Primer) -> bool:
@@ -95,15 +99,20 @@ def _is_astray(guess: Guess, primer: Primer) -> bool:
     )
 
 
-def _posteriors(guesses: list[Guess]) -> list[Heard]:
-    """Shares of the list's likelihood. Guesses that differ in capitals or commas are one."""
+def _posteriors(guesses: list[Guess], primer: Primer) -> list[Heard]:
+    """Guesses that differ only in capitals, spaces or commas are one."""
     merged: dict[str, Heard] = {}
+    listed = 0.0
     for guess in guesses:
         if letters := _letters(guess.text):
             # A guess that breaks off early must not gain by having fewer tokens to pay for.
             likelihood = math.exp(guess.score * max(guess.tokens, guesses[0].tokens))
-            merged.setdefault(letters, Heard(guess.text, 0)).confidence += likelihood
-    total = sum(entry.confidence for entry in merged.values())
+            boost = KEYWORD_ODDS ** len(primer.keywords.intersection(words_in(guess.text)))
+            merged.setdefault(letters, Heard(guess.text, 0)).confidence += likelihood * boost
+            listed += likelihood
+    if not listed:
+        return []
+    scale = min(listed, 1) ** DOUBT / sum(entry.confidence for entry in merged.values())
     ranked = sorted(merged.values(), key=lambda entry: -entry.confidence)
-    shares = [Heard(entry.text, round(entry.confidence / total, 4)) for entry in ranked if total]
-    return [entry for entry in shares if entry.confidence]
+    heard = [Heard(entry.text, round(scale * entry.confidence, 4)) for entry in ranked]
+    return [entry for entry in heard if entry.confidence]
