@@ -25,7 +25,7 @@ def test_a_typed_dialogue_with_a_card_a_reload_and_feedback(page, server):
     card = page.get_by_role("article")
     expect(card.get_by_role("heading")).to_have_text("Willow Pattern")
     expect(card.get_by_role("link", name="Call")).to_have_attribute("href", "tel:01632960305")
-    assert "openstreetmap.org" in card.get_by_role("link", name="Map").get_attribute("href")
+    expect(card.get_by_role("link", name="Map")).to_have_attribute("href", re.compile("mlat=54.49"))
     expect(page.locator("#belief")).to_contain_text("Name: willow pattern")
 
     page.get_by_role("button", name="What's the phone number?").click()

@@ -61,7 +61,7 @@ export async function trainingView({ town, left }) {
   }
 
   const [spec] = await Promise.all([get("openapi.json"), refresh()]);
-  const { algorithm, dialogues } = spec.components.schemas.TrainJob?.properties ?? spec.components.schemas["TrainJob-Input"].properties;
+  const { algorithm, dialogues } = spec.components.schemas.TrainJob.properties;
   const algorithms = Object.fromEntries([algorithm.default, ...algorithm.enum].map((name) => [name, name]));
   const number = { type: "number", required: true };
   return [

@@ -1,3 +1,4 @@
+import { call, path } from "../common/api.js";
 import { h, icon } from "../common/dom.js";
 import { capital, title } from "../common/format.js";
 
@@ -26,7 +27,7 @@ export function venueCard(venue, town) {
     h(
       "div.row",
       dialled && h("a.button.primary", { href: `tel:${dialled}` }, icon("phone"), `Call ${phone}`),
-      h("a.button", { href: mapLink(venue, [name, ...address, town.name]), ...OUTWARD }, icon("pin"), "Map"),
+      mapLink(venue, [name, ...address], town.name),
       website && h("a.button", { href: website, ...OUTWARD }, icon("link"), "Website"),
     ),
     town.credit && h("small", town.credit),
@@ -35,7 +36,16 @@ export function venueCard(venue, town) {
 
 const fact = (symbol, values) => values.length > 0 && h("p.fact.soft", icon(symbol), values.join(", "));
 
-function mapLink({ latitude, longitude }, description) {
-  if (latitude && longitude) return `${MAP}/?${new URLSearchParams({ mlat: latitude, mlon: longitude, zoom: 17 })}`;
-  return `${MAP}/search?${new URLSearchParams({ query: description.join(", ") })}`;
+/** A search by name and address, until the town has told us the venue's very place. */
+function mapLink(venue, description, town) {
+  const search = new URLSearchParams({ query: [...description, town].join(", ") });
+  const link = h("a.button", { href: `${MAP}/search?${search}`, ...OUTWARD }, icon("pin"), "Map");
+  const isIt = (other) => Object.keys(venue).every((slot) => String(venue[slot]) === String(other[slot]));
+  const pinpoint = ({ items }) => {
+    const [found, twin] = items.filter(isIt);
+    if (found?.latitude === undefined || twin) return;
+    link.href = `${MAP}/?${new URLSearchParams({ mlat: found.latitude, mlon: found.longitude, zoom: 17 })}`;
+  };
+  call("GET", path`v1/towns/${town}/venues`, { query: { name: description[0] } }).then(pinpoint, () => {});
+  return link;
 }
