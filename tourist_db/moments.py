@@ -55,6 +55,8 @@ def spell(value: str) -> str:
         return f"late on {day}"
     if part:
         return f"on {day} {part}"
+    if time >= "24:01":
+        return f"on {day} night at {span.start:%H:%M}"
     if time:
         return f"on {day} at {'midnight' if time == '24:00' else f'{span.start:%H:%M}'}"
     return f"on {day}"

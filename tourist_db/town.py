@@ -132,6 +132,10 @@ class Town:
         name = canonical(venue.name)
         return name if len(self.names[name]) == 1 else f"{name} #{venue.id}"
 
+    def can_place(self, value: str) -> bool:
+        """Whether it is known what is near this."""
+        return value in self._indexes.get(NEAR, ()) or self._origin(value) is not None
+
     def _origin(self, value: str) -> Position | None:
         landmark = self.landmark(value)
         return landmark.position if landmark else geography.parse_point(value)

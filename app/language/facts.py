@@ -18,6 +18,7 @@ from app.language.wording import (
 )
 from cicerone.acts import canonical
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import HOURS
 
 STAND_INS = {
     "entrance fee": "pricerange",
@@ -36,11 +37,19 @@ def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) 
             if (other, None) in given:
                 continue
             slot, values = other, venue.values(other)
-        if not values:
+        if slot == "open":
+            sentences.append(_opening(venue, "it" if named else name, about, values))
+            named = True
+        elif not values:
             unknown.append(_unknown(slot, about))
         elif slot != "name" or not (named or len(given) > 1):
             fact = _fact(None if named else name, slot, values)
-            sentences.append(sentence(f"{_verdict(about, values)}{fact}").removesuffix(".") + ".")
+            sentences.append(
+                sentence(
+                    f"{_verdict(None if slot == 'distance' else about, values)}{fact}"
+                ).removesuffix(".")
+                + "."
+            )
             named = True
     if unknown:
         subject = "it" if named else name
@@ -57,6 +66,14 @@ def _stand_in(venue: Venue, slot: str, values: Sequence[str]) -> str | None:
     entry = glossary().slot(wanted)
     found = (s for s in venue.facts if s == wanted or (entry and glossary().slot(s) is entry))
     return next(found, None)
+
+
+def _opening(venue: Venue, it: str, about: str | None, values: Sequence[str]) -> str:
+    when = word("open", about or "now")
+    if values:
+        return sentence(f"{it} is {'open' if values == ['yes'] else 'closed'} {when}.")
+    hours = "".join(f" Its hours are given as: {h.rstrip('.')}." for h in venue.values(HOURS))
+    return f"I'm afraid I don't know whether {it} is open {when}.{hours}"
 
 
 def _verdict(about: str | None, values: Sequence[str]) -> str:
@@ -77,7 +94,12 @@ def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
             return f"it is called {title(told)}"
         case "address":
             return f"{it} is at {title(told)}"
-        case "area":
+        case "distance":
+            far, _, origin = told.partition(" from ")
+            return (
+                f"{it} is {far} from {origin if origin in ('you', 'the centre') else title(origin)}"
+            )
+        case "area" | "near":
             return f"{it} is {quality(slot, values, 'and')}"
         case "pricerange" if canonical(told) == "free":
             return f"{it} is free"
@@ -96,6 +118,8 @@ def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
 
 def _unknown(slot: str, about: str | None) -> str:
     """A null character stands for the venue."""
+    if slot == "distance":
+        return "how far \0 is" + (f" from {word('near', about)}" if about else "")
     if about in ("yes", "no") or glossary().is_amenity(slot):
         return f"whether \0 has {amenity(slot)}"
     return f"the {label(slot)} for \0"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from app.dialogue import moves
+from app.dialogue.hearing import Question
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.language import facts, suggestions
@@ -23,6 +24,7 @@ from app.language.wording import (
 from cicerone.acts import DONTCARE, MATCH_LIST, OUT_OF_SCOPE, Act, canonical
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
+from tourist_db.venue import Venue
 
 QUESTIONS = {
     "type": ("What kind of place are you looking for?", "What sort of place shall I look for?"),
@@ -225,13 +227,29 @@ def _offer(now: Situation, move: Move) -> str:
         text = _vary(
             len(now.state.offered), f"There is also {name}, {what}.", f"Or try {name}, {what}."
         )
-    return f"{text} {facts.answers(venue, move.answers, named=True)}".rstrip()
+    given = _where_and_when(now, venue, {slot for slot, _ in move.answers}) | move.answers
+    return f"{text} {facts.answers(venue, given, named=True)}".rstrip()
+
+
+def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Question, list[str]]:
+    """How a venue meets the wants that are worked out, and are not among its facts."""
+    given: dict[Question, list[str]] = {}
+    for wanted, slot in (("near", "distance"), ("open", "open")):
+        want = now.goal.get(wanted, wants.UNSTATED)
+        plain = wants.constrains(want) and wants.values_of(want) == [want] and slot not in asked
+        if plain and (told := now.town.tell(venue, slot, want, now.goal)):
+            given[slot, want] = told
+    return given
 
 
 def _no_match(now: Situation, move: Move) -> str:
     town, nearest = now.town, move.nearest
     text = f"I'm sorry, there is no {goal_phrase(now.goal, town)} that I know of."
-    if move.undecided:
+    near = now.goal.get("near", wants.UNSTATED)
+    if wants.constrains(near) and wants.values_of(near) == [near] and not town.can_place(near):
+        verb = "are" if near == "you" else "is"
+        text = f"I'm sorry, I don't know where {word('near', near)} {verb}."
+    elif move.undecided:
         some = "one place" if move.undecided == 1 else f"{move.undecided:,} places"
         text += f" For {some} I don't have the details to tell."
     if nearest is None:

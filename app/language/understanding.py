@@ -11,6 +11,7 @@ from app.language.choices import FIRST_HEAD, USUAL_HEADS, Meaning, choices
 from app.language.evidence import Evidence, Heard
 from app.language.grounding import ground
 from app.language.model import AT_FACE_VALUE, LanguageModel, load_model
+from app.language.place_time import PlaceAndTime
 from app.language.readings import NEGLIGIBLE, Options, n_best
 from app.language.sentence import Encode, Sentence
 from app.language.spotting import Spotter
@@ -69,6 +70,7 @@ class Listener:
         self.town = town
         self.model = model or load_model()
         self.reader = Reader(town, self.model.encode)
+        self._place_and_time = PlaceAndTime(town, self.reader.spotter)
         self._guessable = [
             number < len(USUAL_HEADS) or head.values[0] in town.ontology.values.get(head.slot, ())
             for number, head in enumerate(self.model.heads)
@@ -80,12 +82,17 @@ class Listener:
         """The N-best acts, None if nothing was said, and the weights to track them with."""
         if not (said.asr or said.text):
             silent = said.text is None and said.asr is None
-            return (said.slu if silent or said.slu else []), WEIGHTS
-        heard = self.reader.heard(said)
+            return (self._place_and_time.resolve(said) if silent or said.slu else []), WEIGHTS
+        rest, phrases = self._place_and_time.extract(said, state)
+        if rest is None:
+            return [ScoredActs(phrases, 1.0)], AT_FACE_VALUE
+        heard = self.reader.heard(rest)
         evidence = self.reader.evidence(heard, state, system_text)
         # Of a list, the model weighs the confidences itself. A lone entry is read as if typed.
         scale = 1.0 if evidence.spoken else min(heard[0][1], 1.0)
         readings = self._readings(evidence, state, scale, bool(system_text))
+        if phrases:
+            readings = [ScoredActs([*r.acts, *phrases], r.confidence) for r in readings]
         if said.slu:
             readings = [*_scaled(readings, 1 - PARSER_SHARE), *_scaled(said.slu, PARSER_SHARE)]
         return readings, self.model.spoken if evidence.spoken else AT_FACE_VALUE

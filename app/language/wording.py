@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from app.language.glossary import glossary
 from app.language.words import english
 from cicerone.acts import canonical
-from tourist_db import wants
+from tourist_db import moments, wants
+from tourist_db.geography import parse_point
 from tourist_db.town import Town
 
 Values = Mapping[str, Sequence[str]]
@@ -64,11 +65,15 @@ def word(slot: str, value: str) -> str:
     value = canonical(value.replace("_", " ")) if slot != "name" else value
     if slot in KIND_SLOTS:
         return glossary().nouns.get(value, value)
+    if slot == "open":
+        return moments.spell(value)
+    if slot == "near":
+        return landmark(value)
     if slot == "pricerange":
         return "moderately priced" if value == "moderate" else value
     if slot == "stars":
         return f"{value}-star"
-    if slot == "name" or (slot in ("area", "near") and value not in COMPASS):
+    if slot == "name" or (slot == "area" and value not in COMPASS):
         return title(value)
     return title(value) if slot == "food" and _is_of_a_people(value) else value
 
@@ -76,6 +81,14 @@ def word(slot: str, value: str) -> str:
 def _is_of_a_people(food: str) -> bool:
     plain_word = food in english().known and food not in english().proper
     return food in glossary().peoples or (food.endswith(("an", "ese", "ish")) and not plain_word)
+
+
+def landmark(value: str) -> str:
+    """A value of `near`. One that is the visitor's position, or their own words, is no name."""
+    if parse_point(value):
+        return "you"
+    own_words = value.split()[:1] in (["you"], ["your"])
+    return value if own_words else title(re.sub(r" #\d+$", "", value))
 
 
 def amenity(slot: str) -> str:

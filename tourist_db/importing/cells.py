@@ -87,6 +87,8 @@ def _split(slot: str, line: str) -> Iterable[str]:
     if slot == "type" and line.startswith(("/", "http://", "https://")):
         # Linked data names a class by its address: /contenido/entidades/Museos.
         line = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.split("[/#]", line.rstrip("/"))[-1])
+        head = line.partition(" ")[0]
+        line = head if vocabulary().type_in_english(head) != head else line
     if slot in LIST_SLOTS:
         items = [text(item) for item in _LIST_MARK.split(line)]
         if slot == "type":
