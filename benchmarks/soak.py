@@ -6,19 +6,20 @@ python -m benchmarks.soak [--postgresql] [--turns 200000] [--stored 1000000]
 import argparse
 import statistics
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import psutil
 import sqlalchemy as sa
 
 from app.storage import tables
 from app.storage.dialogues import first_id_at
-from benchmarks.harness import Clock, header, in_parallel, row, running
+from benchmarks.harness import Caller, Clock, header, in_parallel, row, running
 from cicerone import EvaluateJob
 from simulator import recording
 from simulator.running import Run
 from tests.operations.excesses import EXCESSES
 from tests.postgres import Postgres
+from tests.servers import TOKEN
 
 CLIENTS = 16
 BLOCK = 400
@@ -86,13 +87,21 @@ def compare(full, empty, typists, stored):
     row(f"{stored:,}", f"{when_full:.3f} ms, {when_full / when_empty:.2f} times as much")
 
 
+def refuse(server, excess, body):
+    """A body that is too long is refused on its stated length, so the rest is not waited for."""
+    headers = {"Content-Length": len(body), "Authorization": f"Bearer {TOKEN}" * excess.as_operator}
+    with closing(Caller(server.port).connection) as connection:
+        connection.request("POST", excess.path, body[:1000] if excess.status == 413 else body, headers)
+        return connection.getresponse().status
+
+
 def refusals(server):
     header("Past the limit", "Refused in (median of 5)")
     for excess in EXCESSES:
         body, times = excess.body(), []
         for _ in range(5):
             start = time.perf_counter()
-            assert excess.send(server, body).status_code == excess.status
+            assert refuse(server, excess, body) == excess.status
             times.append(time.perf_counter() - start)
         row(excess.name, f"{1000 * statistics.median(times):.1f} ms")
 

@@ -18,7 +18,7 @@ from app.services import Services
 from cicerone.logs import request_id
 
 MIB = 2**20
-MAX_VISITOR_BODY, MAX_OPERATOR_BODY = MIB, 64 * MIB
+MAX_VISITOR_BODY, MAX_OPERATOR_BODY = MIB // 4, 64 * MIB
 """A route may state its own `max_body_size` instead."""
 RATE_LIMITED = ("/v1/", "/webhooks/", "/metrics")
 

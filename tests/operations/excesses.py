@@ -39,8 +39,9 @@ def nested(depth):
 
 
 EXCESSES = [
-    turn("visitor's body", b" " * (MIB + 1), "over 1 MiB", 413),
+    turn("visitor's body", b" " * (MIB // 4 + 1), "over 0.25 MiB", 413),
     turn("nesting of a turn", nested(201), "recursion limit"),
+    turn("unknown fields", dict.fromkeys(range(20_000), 0), "no such field"),
     turn("text", {"text": "x" * 2_001}, "2000"),
     turn("hypothesis", {"asr": [{"text": "x" * 2_001}]}, "2000"),
     turn("asr list", {"asr": [{"text": "x"}] * 101}, "100"),

@@ -18,8 +18,8 @@ def test_past_a_limit_the_refusal_names_it(server, excess):
 
 
 def test_a_body_of_unstated_length_is_cut_off(server):
-    chunks = (b" " * 2**16 for _ in range(17))
-    assert "1 MiB" in refusal(server.visitor.post("/v1/turns", content=chunks), 413)
+    chunks = (b" " * 2**16 for _ in range(5))
+    assert "0.25 MiB" in refusal(server.visitor.post("/v1/turns", content=chunks), 413)
 
 
 @pytest.mark.parametrize(
