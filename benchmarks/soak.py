@@ -7,6 +7,7 @@ import argparse
 import statistics
 import time
 from contextlib import ExitStack, closing
+from random import Random
 
 import psutil
 import sqlalchemy as sa
@@ -17,6 +18,7 @@ from benchmarks.harness import Caller, Clock, header, in_parallel, row, running
 from cicerone import EvaluateJob
 from simulator import recording
 from simulator.running import Run
+from simulator.speaking_noise import mistype
 from tests.operations.excesses import EXCESSES
 from tests.postgres import Postgres
 from tests.servers import TOKEN
@@ -30,15 +32,15 @@ class Typists:
     """Simulated visitors' sentences, with new typing errors in every block."""
 
     def __init__(self, server):
-        self.client, self.seed = server.client, 0
-        self.crowd = Run(self.client).crowd(EvaluateJob(form="text", error_rate=0.05), "tourist")
+        crowd = Run(server.client).crowd(EvaluateJob(form="text", error_rate=0), "tourist")
+        self.corpus = recording.record(server.client, crowd, "default", range(3 * BLOCK))
+        self.rng = Random(0)
 
     def block(self):
-        self.seed += BLOCK
-        corpus = recording.record(
-            self.client, self.crowd, "default", range(self.seed, self.seed + BLOCK)
-        )
-        return [[turn.text for turn in dialogue.turns] for dialogue in corpus]
+        return [
+            [mistype(turn.text or "", self.rng, 0.05) for turn in dialogue.turns]
+            for dialogue in self.rng.sample(self.corpus, BLOCK)
+        ]
 
 
 def chat(server, scripts):
@@ -76,7 +78,7 @@ def multiply_log(server, copies):
 def compare(full, empty, typists, stored):
     """The same sentences to both servers in turn, so that a busy machine slows both alike."""
     costs = {full: [], empty: []}
-    for _ in range(12):
+    for _ in range(10):
         scripts = typists.block()
         for server, found in costs.items():
             turns, cpu = chat(server, scripts)
@@ -91,7 +93,9 @@ def refuse(server, excess, body):
     """A body that is too long is refused on its stated length, so the rest is not waited for."""
     headers = {"Content-Length": len(body), "Authorization": f"Bearer {TOKEN}" * excess.as_operator}
     with closing(Caller(server.port).connection) as connection:
-        connection.request("POST", excess.path, body[:1000] if excess.status == 413 else body, headers)
+        connection.request(
+            "POST", excess.path, body[:1000] if excess.status == 413 else body, headers
+        )
         return connection.getresponse().status
 
 
@@ -114,16 +118,16 @@ def main():
     options = parser.parse_args()
     with ExitStack() as stack:
         postgres = stack.enter_context(Postgres()) if options.postgresql else None
-        full, empty, helper = (
+        full, empty = (
             stack.enter_context(
                 running(worker=False, database_url=postgres and postgres.new_database())
             )
-            for _ in range(3)
+            for _ in range(2)
         )
-        refusals(helper)
-        typists = Typists(helper)
+        typists = Typists(full)
         done = soak(full, typists, options.turns)
         compare(full, empty, typists, multiply_log(full, -(-options.stored // done) - 1))
+        refusals(empty)
 
 
 if __name__ == "__main__":

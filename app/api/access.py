@@ -5,7 +5,8 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 from fastapi.security import HTTPBearer
-from starlette.types import Scope
+from starlette.exceptions import HTTPException
+from starlette.types import Message, Receive, Scope
 
 from app.services import Services
 from cicerone.errors import Unauthorized
@@ -43,3 +44,17 @@ async def _operator(
 
 Server = Annotated[Services, Depends(services_of)]
 OPERATOR = [Depends(_operator)]
+
+
+def guarded(scope: Scope, receive: Receive) -> Receive:
+    """For a caller without the token. FastAPI would read a whole upload before refusing it."""
+
+    async def receive_unless_barred() -> Message:
+        if OPERATOR[0] in getattr(scope.get("route"), "dependencies", ()):
+            try:
+                require_operator(Request(scope))
+            except Unauthorized as error:
+                raise HTTPException(401) from error  # FastAPI lets no other kind through here
+        return await receive()
+
+    return receive_unless_barred

@@ -11,7 +11,7 @@ from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY, RequestBody
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.api.access import note_credentials
+from app.api.access import guarded, note_credentials
 from app.api.problems import problem_response
 from app.api.rate_limit import RateLimit
 from app.services import Services
@@ -54,16 +54,17 @@ class Gate:
                 message["body"] = replacement.body
             await send(message)
 
+        is_operator = note_credentials(scope, headers.get(b"authorization", b""), self._token)
+        app = self._admit(scope, is_operator)
         with suppress(Exception):  # `problems.answer` has logged it
-            await self._admit(scope, headers.get(b"authorization", b""))(scope, receive, reply)
+            await app(scope, receive if is_operator else guarded(scope, receive), reply)
         method = scope["method"] if scope["method"] in _METHODS else "other"
         route = getattr(scope.get("route"), "path", "none")
         self._metrics.note_request(method, route, status, started)
         return None
 
-    def _admit(self, scope: Scope, authorization: bytes) -> ASGIApp:
+    def _admit(self, scope: Scope, is_operator: bool) -> ASGIApp:
         """The application, or a refusal."""
-        is_operator = note_credentials(scope, authorization, self._token)
         if not is_operator and scope["path"].startswith(RATE_LIMITED):
             address = scope["client"][0] if scope.get("client") else ""
             if seconds := self._rate_limit.seconds_to_wait(address):

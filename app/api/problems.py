@@ -62,6 +62,8 @@ def install(app: FastAPI) -> None:
 async def answer(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         return problem_response(*diagnose(error))
+    if isinstance(error.__cause__, CiceroneError):
+        return problem_response(*diagnose(error.__cause__))
     if error.status_code == 413:
         return PlainTextResponse(status_code=413)  # the gate knows the limit, and words it
     if error.status_code == 400 and error.__cause__:

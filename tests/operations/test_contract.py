@@ -4,11 +4,14 @@ import pkgutil
 import re
 import subprocess
 import sys
+from contextlib import closing
+from http.client import HTTPConnection
 from importlib import import_module
 from importlib.util import find_spec
 
 import app.api
 from tests.operations.conftest import refusal
+from tests.postgres import Postgres
 from tests.servers import TOKEN, Server
 
 OPEN = {
@@ -60,8 +63,17 @@ def test_every_route_is_on_the_open_list_or_refuses_a_missing_token(server):
             assert "token" in refusal(response, 401)
 
 
-def test_schemathesis_finds_no_fault_and_no_reply_off_the_schema(database_url, tmp_path):
-    with Server(tmp_path, database_url=database_url, recogniser="tiny.en") as server:
+def test_an_upload_without_the_token_is_refused_before_it_is_read(server):
+    headers = {"Content-Length": 100 * 2**20, "Content-Type": "multipart/form-data; boundary=x"}
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=20)) as connection:
+        connection.request("POST", "/v1/towns/demo/import", b"--x\r\n", headers)
+        assert connection.getresponse().status == 401
+
+
+def test_schemathesis_finds_no_fault_and_no_reply_off_the_schema(request, tmp_path):
+    # PostgreSQL refuses more values than SQLite does.
+    url = request.getfixturevalue("postgres").new_database() if Postgres.installed() else None
+    with Server(tmp_path, database_url=url, recogniser="tiny.en") as server:
         dialogue_id = server.client.say("a cheap bar").dialogue_id
         # Left to chance, nearly every request would name no town, and stop at a 404.
         known = {"path.town": "demo", "path.dialogue_id": dialogue_id, "path.policy": "eager@1"}
@@ -71,6 +83,7 @@ def test_schemathesis_finds_no_fault_and_no_reply_off_the_schema(database_url, t
         command += ["--header", f"Authorization: Bearer {TOKEN}", "--checks", ",".join(CHECKS)]
         command += ["--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"]
         command += ["--suppress-health-check", "all", "--generation-database", "none"]
+        command += ["--request-timeout", "600"]  # the first use of speech fetches its models
         if not find_spec("faster_whisper"):  # they say so, with a 503
             command += ["--exclude-path-regex", "audio|speech"]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
