@@ -20,6 +20,8 @@ MIN_CENTRE_METRES = 250.0
 COMPASS = ("north", "east", "south", "west")
 POSITION_DECIMALS = 3
 """About 100 m: enough to search by, and all that is kept of where a visitor is."""
+NEAREST = "nearest:"
+"""Starts a value of `near` for which any distance will do, the shortest first."""
 
 Position = tuple[float, float]
 Floats = NDArray[np.float64]
@@ -33,7 +35,7 @@ def point_want(latitude: float, longitude: float) -> str:
 
 
 def parse_point(value: str) -> Position | None:
-    found = _POINT.fullmatch(value)
+    found = _POINT.fullmatch(value.removeprefix(NEAREST))
     return (float(found[1]), float(found[2])) if found else None
 
 

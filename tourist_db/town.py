@@ -122,6 +122,7 @@ class Town:
 
     def landmark(self, value: str) -> Venue | None:
         """The venue that a value of `near` names: `the castle`, or among namesakes `costa #12`."""
+        value = value.removeprefix(geography.NEAREST)
         name, _, number = value.rpartition(" #")
         if name and value not in self.names and number.isdecimal() and len(number) < 10:
             return self.venue(int(number))
@@ -143,7 +144,10 @@ class Town:
     def _around(self, value: str) -> VenueSet:
         if (origin := self._origin(value)) is None:
             return 0
-        found = bitsets.of_indices(self.map.around(origin), len(self.venues))
+        if value.startswith(geography.NEAREST):
+            found = bitsets.of_flags(self.map.located)
+        else:
+            found = bitsets.of_indices(self.map.around(origin), len(self.venues))
         landmark = self.landmark(value)
         return found & ~self.set_of_ids([landmark.id]) if landmark else found
 

@@ -6,6 +6,7 @@ from app.dialogue.state import DialogueState
 from app.language.spotting import Mention
 from app.language.wording import KIND_SLOTS
 from app.language.words import FUNCTION_WORDS, PUNCTUATION
+from cicerone.acts import OUT_OF_SCOPE
 from tourist_db import wants
 from tourist_db.town import Town
 from tourist_db.venue import Venue
@@ -42,7 +43,7 @@ class Landmarks:
             if mention and sense.slot == NEAR:
                 return sense.values[0], mention.end
         end = next((n for n in range(first, len(words)) if words[n] in _ENDS), len(words))
-        if mention and mention.slot not in ("name", "food", *KIND_SLOTS):
+        if mention and mention.slot not in ("name", "food", OUT_OF_SCOPE, *KIND_SLOTS):
             return None, at
         if any(m.slot == "area" and m.values and first <= m.start < end for m in mentions):
             return None, at

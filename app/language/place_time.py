@@ -14,7 +14,7 @@ from app.language.spotting import NEGATORS, Mention, Spotter
 from cicerone.acts import Act, ScoredActs, canonical
 from cicerone.wire.turns import ScoredText, Utterance
 from tourist_db import moments
-from tourist_db.geography import parse_point, point_want
+from tourist_db.geography import NEAREST, parse_point, point_want
 from tourist_db.town import Town
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN
 
@@ -200,6 +200,8 @@ class _Reading:
             self._take(start, stop, Act("request", DISTANCE, want))
         elif start and self.words[start - 1] in NEGATORS - {"no", "but"}:
             self._take(start - 1, stop, Act("deny", NEAR, want))
+        elif self._superlative and not listed and self.town.can_place(want):
+            self._take(start, stop, Act("inform", NEAR, NEAREST + want))
         else:
             self._take(start, stop, Act("inform", NEAR, want))
 

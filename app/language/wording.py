@@ -7,7 +7,7 @@ from app.language.glossary import glossary
 from app.language.words import english
 from cicerone.acts import canonical
 from tourist_db import moments, wants
-from tourist_db.geography import parse_point
+from tourist_db.geography import NEAREST, parse_point
 from tourist_db.town import Town
 
 Values = Mapping[str, Sequence[str]]
@@ -88,7 +88,7 @@ def landmark(value: str) -> str:
     if parse_point(value):
         return "you"
     own_words = value.split()[:1] in (["you"], ["your"])
-    return value if own_words else title(re.sub(r" #\d+$", "", value))
+    return value if own_words else title(re.sub(rf"^{NEAREST}| #\d+$", "", value))
 
 
 def amenity(slot: str) -> str:
