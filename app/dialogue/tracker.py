@@ -144,7 +144,8 @@ class _Update:
             confidence *= weights.with_filler
         if len(edits) > 1:
             confidence *= weights.further ** (len(edits) - 1)
-        errands = reading.wanted and len(self.town.ontology.types) > 1
+        several = len(self.town.ontology.types) > 1 or state.last_action == "no_match"
+        errands = reading.wanted and several
         evidence = self.evidence
         for old, mass, objections in zip(state.goals, self.masses, self.objections, strict=True):
             mass *= confidence
