@@ -28,6 +28,7 @@ simulation or an import runs."""
 def serve(host: str, port: int, with_worker: bool) -> None:
     settings = ServerSettings.read()
     log_as_json(settings.log_level)
+    os.umask(0o077)  # visitors' words stay private even in a data folder that is not
     listener = _listen(host, port)
     services = Services(settings)
     config = uvicorn.Config(

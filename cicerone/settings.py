@@ -93,7 +93,9 @@ class Settings(BaseSettings):
             with suppress(FileExistsError):
                 self.token_file.hardlink_to(draft)
             draft.unlink()
-        return self.token_file.read_text().strip()
+        if token := self.token_file.read_text().strip():
+            return token
+        raise Invalid(f"{self.token_file} is empty. Delete it, and a new token will be made.")
 
     def for_local_server(self) -> "Settings":
         """Fill in the data folder and token of a server on this machine."""

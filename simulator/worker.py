@@ -7,6 +7,7 @@ import signal
 import socket
 import sys
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
@@ -17,7 +18,7 @@ from pydantic import TypeAdapter
 
 from cicerone import engines
 from cicerone.client import Client
-from cicerone.errors import Conflict, Invalid, Unauthorized
+from cicerone.errors import Conflict, Invalid, Unauthorized, Unavailable
 from cicerone.logs import log_as_json, logger
 from cicerone.process import settle_heap
 from cicerone.settings import Settings
@@ -28,6 +29,7 @@ from simulator.running import Run, evaluate
 from simulator.training import train
 
 SERVER_PATIENCE_SECONDS = 3600
+TOWN_PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.1
 PART_PRIORITY = 10
 """Lower goes first, so a single job does not wait for the whole of a grid."""
@@ -99,13 +101,24 @@ def _fan_out(job: Callable[[Json], Json], grid: TrainJob | EvaluateJob) -> Json:
 
 
 def _work(settings: Settings, wanted: TrainJob | EvaluateJob, lost: threading.Event) -> Json:
+    started = time.monotonic()
+
+    def wait_for_town(response: httpx.Response) -> None:
+        """The server that took the job has its town, but another may still be loading it."""
+        early = time.monotonic() < started + TOWN_PATIENCE_SECONDS
+        if early and b'"detail":"There is no town' in response.read():
+            raise Unavailable("This server does not have the town yet.")
+
     def stop_if_lost(_: httpx.Request) -> None:
         if lost.is_set():
             raise Conflict("The job has been cancelled, or given to another worker.")
 
     logger.info("Job %s is running here.", DBOS.workflow_id)
     with Client(settings.url, settings.admin_token, retry_for=SERVER_PATIENCE_SECONDS) as client:
-        client.connection.http.event_hooks["request"].append(stop_if_lost)
+        client.connection.http.event_hooks = {
+            "request": [stop_if_lost],
+            "response": [wait_for_town],
+        }
         run = Run(
             client,
             checkpoint=lambda step: DBOS.run_step({"name": "checkpoint"}, step),

@@ -45,10 +45,17 @@ def test_a_server_makes_a_private_token_and_listens_on_loopback_alone(own):
     file = own.folder / "data" / "admin-token"
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
     assert stat.S_IMODE(file.parent.stat().st_mode) == 0o700
+    assert stat.S_IMODE(file.with_name("cicerone.db").stat().st_mode) == 0o600
     assert len(file.read_text()) >= 32 and file.read_text() not in own.log()
     assert own.operator.get("/v1/policies").status_code == 401, f"{TOKEN} must not work here"
     sockets = psutil.Process(own.process.pid).net_connections()
     assert [tuple(s.laddr) for s in sockets if s.status == "LISTEN"] == [("127.0.0.1", own.port)]
+
+
+def test_an_empty_token_file_does_not_open_the_door(tmp_path):
+    (tmp_path / "admin-token").write_text("\n")
+    with pytest.raises(Invalid, match="is empty"):
+        Settings(admin_token=None, data_dir=tmp_path).ensure_token()
 
 
 def test_a_local_token_is_never_offered_to_another_host(own):

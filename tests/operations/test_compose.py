@@ -18,10 +18,9 @@ SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
 
 def test_compose_accepts_the_file_only_with_secrets(tmp_path):
-    plugin = ["docker", "compose"]
-    command = ["docker-compose"] if shutil.which("docker-compose") else plugin
-    if not shutil.which(command[0]) or subprocess.run([*command, "version"]).returncode:
-        pytest.skip("Docker Compose is not installed")
+    command = ["docker-compose"] if shutil.which("docker-compose") else ["docker", "compose"]
+    if "Docker Compose version" not in subprocess.getoutput(" ".join([*command, "version"])):
+        pytest.skip("Docker Compose 2 is not installed")
     command += ["-f", ROOT / "docker-compose.yml", "--env-file", os.devnull, "config"]
     path = {"PATH": os.environ["PATH"], "HOME": os.environ.get("HOME", str(tmp_path))}
     assert subprocess.run(command, env=path).returncode

@@ -142,6 +142,13 @@ def test_cancelling_a_grid_frees_the_workers_and_drops_the_checkpoints(site, wor
         jobs.cancel(quick.id)
 
 
+def test_a_job_waits_for_a_town_that_only_another_server_has_yet(pair, workers):
+    venues = b"name,type,area\nThe Anchor,bar,north\nThe Bell,bar,south\n"
+    pair[1].operator.post("/v1/towns/new/import", files={"files": ("bars.csv", venues)})
+    assert pair[1].client.jobs.run(EvaluateJob(town="new", dialogues=5)).metrics.dialogues == 5
+    assert pair[0].client.say("a bar in the north", town="new").turn == 1
+
+
 def test_a_failed_job_names_the_cause(site, workers):
     with pytest.raises(CiceroneError, match=r"2 of 2 parts failed.*widht"):
         site.client.jobs.run(TrainJob(settings={"widht": 3}, grid=Grid(seed=(1, 2))))

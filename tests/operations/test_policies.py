@@ -160,6 +160,19 @@ def test_a_policy_in_use_cannot_be_deleted(site, sql):
         policies.roll_back("demo")
 
 
+def test_a_deleted_town_does_not_hold_on_to_its_policy(site):
+    def import_town():
+        venues = ("bars.csv", b"name,type\nThe Anchor,bar\n")
+        site.operator.post("/v1/towns/brief/import", files={"files": venues}).raise_for_status()
+
+    import_town()
+    site.client.policies.activate("brief", upload(site, "local"))
+    site.operator.delete("/v1/towns/brief").raise_for_status()
+    site.client.policies.delete("local@1")
+    import_town()
+    assert site.client.say(town="brief").policy == "default@1"
+
+
 def test_a_deleted_version_is_gone_and_its_number_is_never_reused(site):
     policies, version = site.client.policies, upload(site, "gone")
     site.client.turn(Turn(policy=version, simulated=True))  # so that the server has it cached
