@@ -1,6 +1,6 @@
 """The closed loop: a simulated visitor's words, through a synthetic voice, into the audio route.
 
-python -m benchmarks.speech [--dialogues 100] [--snr 3] [--cache FOLDER]
+python -m benchmarks.speech [--dialogues 100] [--snr 4] [--cache FOLDER]
 """
 
 import argparse
@@ -110,7 +110,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--dialogues", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0, help="of the first dialogue")
-    parser.add_argument("--snr", type=float, default=3, help="on the telephone, in decibels")
+    parser.add_argument("--snr", type=float, default=4, help="on the telephone, in decibels")
     parser.add_argument("--only", nargs="+", choices=("clean", "noisy", "top"))
     parser.add_argument("--cache", type=Path, help="a folder that keeps the voices' audio")
     parser.add_argument("--transcripts", type=argparse.FileType("w"), default=os.devnull)
