@@ -6,7 +6,6 @@ python -m benchmarks.speech [--dialogues 100] [--snr 4] [--cache FOLDER]
 import argparse
 import os
 import re
-import shelve
 import tempfile
 from functools import cache
 from hashlib import sha256
@@ -64,9 +63,12 @@ class Loop:
 
     def record(self, words, speaker, snr, seed):
         name, pitch = speaker
-        if (key := f"{name} {words}") not in self.sounds:
-            self.sounds[key] = voice_named(name)(words)
-        samples = spoken(self.sounds[key], pitch)
+        file = self.sounds / f"{name}-{sha256(words.encode()).hexdigest()}.npz"
+        if not file.exists():
+            rate, sound = voice_named(name)(words)
+            np.savez(file, rate=rate, sound=np.frombuffer(sound, np.int16))
+        with np.load(file) as kept:
+            samples = spoken((int(kept["rate"]), kept["sound"]), pitch)
         if snr is None:
             return encode(samples)
         return encode(over_the_telephone(samples, snr, np.random.default_rng(seed)), "telephone")
@@ -119,9 +121,8 @@ def main():
     with (
         tempfile.TemporaryDirectory() as folder,
         running(worker=False) as server,
-        shelve.open(str(Path(options.cache or folder) / "sounds")) as sounds,
     ):
-        loop = Loop(server.client, server.client.towns.all()[0].name, sounds)
+        loop = Loop(server.client, "demo", options.cache or Path(folder))
         conditions = {
             "noisy": (f"Telephone, {options.snr:g} dB", options.snr, loop.send_recording),
             "top": ("The same, top hypothesis alone", options.snr, loop.send_top_alone),

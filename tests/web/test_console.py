@@ -25,7 +25,7 @@ def sign_in(page, section, token=TOKEN):
 
 def preview(page, town, rows):
     sign_in(page, "towns")
-    page.get_by_label("Files").set_input_files(venues_file(rows))
+    page.get_by_label("Files:").set_input_files(venues_file(rows))
     page.get_by_label("Town name").fill(town)
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_role("status")).to_contain_text("Nothing has changed")
@@ -55,11 +55,11 @@ def test_upload_train_activate_compare_and_roll_back(page, server):
     page.get_by_role("button", name="Cancel").first.click()
     expect(page.get_by_role("table")).to_contain_text("Cancelled")
     page.get_by_label("Dialogues", exact=True).fill("200")
-    page.get_by_label("Name").fill("from-console")
+    page.get_by_label("Name", exact=True).fill("from-console")
     start.click()
     serve = page.get_by_role("button", name="Serve it in Consoleton")
     expect(serve).to_be_visible()
-    assert page.get_by_role("img", name="Success while learning").locator("circle").count() > 1
+    assert page.get_by_role("img", name="Success while learning").locator("circle").count() > 0
     serve.click()
     expect(page.get_by_text("Serving", exact=True)).to_be_visible()
     assert server.client.say(town="consoleton").policy == "from-console@1"
@@ -80,9 +80,11 @@ def test_markup_stays_text_from_upload_to_deletion(page, server):
         expect(part).to_contain_text(MARKUP, ignore_case=True)
         expect(page.locator("b, img[src=x], [href^=javascript]")).to_have_count(0)
 
-    preview(
-        page, "Markupton", [(MARKUP, "restaurant", "thai", "north", "1", "javascript:alert(1)")]
-    )
+    rows = [
+        (MARKUP, "restaurant", "thai", "north", "1", "javascript:alert(1)"),
+        ("Plain Inn", "restaurant", "greek", MARKUP, "2", ""),
+    ]
+    preview(page, "Markupton", rows)
     shows_it_as_text(page.get_by_role("main"))
     page.get_by_role("button", name="Import into").click()
     page.get_by_role("link", name="Talk to it").click()

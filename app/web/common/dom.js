@@ -18,7 +18,7 @@ export function svg(selector, ...rest) {
 
 function build(element, classes, rest) {
   const attributes = rest[0]?.constructor === Object ? rest.shift() : {};
-  element.classList.add(...classes);
+  if (classes.length) element.classList.add(...classes);
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (isThere(value)) element.setAttribute(name, value === true ? "" : value);
