@@ -54,12 +54,12 @@ def test_upload_train_activate_compare_and_roll_back(page, server):
     start.click()
     page.get_by_role("button", name="Cancel").first.click()
     expect(page.get_by_role("table")).to_contain_text("Cancelled")
-    page.get_by_label("Dialogues", exact=True).fill("200")
+    page.get_by_label("Dialogues", exact=True).fill("300")
     page.get_by_label("Name", exact=True).fill("from-console")
     start.click()
     serve = page.get_by_role("button", name="Serve it in Consoleton")
     expect(serve).to_be_visible()
-    assert page.get_by_role("img", name="Success while learning").locator("circle").count() > 0
+    assert page.get_by_role("img", name="Success while learning").locator("circle").count() > 1
     serve.click()
     expect(page.get_by_text("Serving", exact=True)).to_be_visible()
     assert server.client.say(town="consoleton").policy == "from-console@1"
@@ -70,7 +70,7 @@ def test_upload_train_activate_compare_and_roll_back(page, server):
     expect(page.get_by_role("img", name="Success").locator("circle")).to_have_count(10)
     page.get_by_role("button", name="Roll back").click()
     expect(page.get_by_role("status")).to_contain_text("default@")
-    page.get_by_role("row", name="handcrafted@1 handcrafted").get_by_text("Activate").click()
+    page.get_by_role("row", name="handcrafted@1").get_by_text("Activate").click()
     expect(page.get_by_role("status")).to_contain_text("handcrafted@1")
     assert server.client.say(town="consoleton").policy == "handcrafted@1"
 
@@ -89,7 +89,7 @@ def test_markup_stays_text_from_upload_to_deletion(page, server):
     page.get_by_role("button", name="Import into").click()
     page.get_by_role("link", name="Talk to it").click()
     tell(page, f"thai food in the north {MARKUP}")
-    for part in (".visitor", ".guide >> nth=-1", ".venue h3", "#belief"):
+    for part in (".visitor", "#transcript .guide >> nth=-1", ".venue h3", "#belief"):
         shows_it_as_text(page.locator(part))
     page.get_by_role("button", name="Not really").click()
     expect(page.locator("#feedback")).to_contain_text("Thank you")

@@ -3,7 +3,7 @@
 import { path } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { percent } from "../common/format.js";
-import { chart } from "./chart.js";
+import { charts } from "./chart.js";
 import { cancelButton, isActive, progress } from "./jobs.js";
 import { card, field, form, redraw, share, table } from "./parts.js";
 import { ask, get, poller } from "./session.js";
@@ -55,14 +55,12 @@ function results({ request: { grid }, parts }) {
   if (!parts.some((part) => part.metrics)) return null;
   const series = grid.policy.map((name) => ({
     name,
-    points: rates
-      .filter((rate) => at(name, rate))
-      .map((x) => ({ x, y: at(name, x).success, interval: at(name, x).success_interval })),
+    points: rates.filter((x) => at(name, x)).map((x) => ({ x, ...at(name, x) })),
   }));
   const cell = (metrics) =>
     metrics ? [share(metrics.success, metrics.success_interval), h("p.soft", `${metrics.turns.toFixed(1)} turns, reward ${metrics.reward.toFixed(1)}`)] : "–";
   return [
-    chart({ title: "Success, with 95% intervals", series, xMax: rates.at(-1) || 1, xLabel: "Misunderstood turns", xFormat: percent }),
+    charts(series, { caption: "with 95% intervals", label: "Misunderstood turns", max: rates.at(-1) || 1, format: percent }),
     table(["Error rate", ...grid.policy], rates.map((rate) => [percent(rate), ...grid.policy.map((name) => cell(at(name, rate)))])),
   ];
 }

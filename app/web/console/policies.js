@@ -9,7 +9,7 @@ import { ask, download, get } from "./session.js";
 
 export async function policiesView({ town, left }) {
   const route = path`v1/towns/${town}/policy`;
-  const [now, list] = [h("div.stack"), h("div")];
+  const [now, list] = [h("div.stack"), h("div.brief")];
   const status = h("p.status", { role: "status" });
   const policies = (await get("v1/policies")).filter(({ space }) => space === "tourist");
   policies.sort((a, b) => b.created_at.localeCompare(a.created_at));

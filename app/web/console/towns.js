@@ -37,7 +37,7 @@ export async function townsView({ towns, loadTowns }) {
       fill(status, `${title(town.name)} is ready, with ${count(town.venues, "venue")}. `, visit(town.name, "Talk to it"));
     }
     status.textContent = "This is a preview. Nothing has changed yet.";
-    fill(preview, describe(report), h("div", button(`Import into ${title(report.town.name)}`, apply, ".primary")));
+    fill(preview, h("div", button(`Import into ${title(report.town.name)}`, apply, ".primary")), describe(report));
   }
 
   const chooser = field("Files: CSV, TSV, Excel, JSON, GeoJSON or SQLite", { type: "file", multiple: true, required: true });
@@ -89,26 +89,25 @@ function describe({ town, added, updated, unchanged, removed, files, notes }) {
   return [
     figures(...totals.map(([label, number]) => [label, number.toLocaleString("en")])),
     h("ul.row", Object.entries(town.types).map(([kind, number]) => h("li.tag", `${kind}: ${number}`))),
+    notes.map((note) => h("p.soft", note)),
+    files.map(describeFile),
     table(
       ["Slot", "The guide", "Venues", "For example"],
       Object.entries(town.slots).map(([name, slot]) => [h("strong", name), use(slot), slot.venues, slot.examples.join(", ")]),
     ),
-    files.map(describeFile),
-    notes.map((note) => h("p.soft", note)),
   ];
 }
 
 function describeFile({ name, unit, venues, columns, left_out, skipped, skipped_count, notes }) {
   const renamed = Object.entries(columns).filter(([column, slot]) => column.toLowerCase() !== slot);
-  const lines = [
-    renamed.length && `Read as: ${renamed.map((pair) => pair.join(" → ")).join(", ")}.`,
-    left_out.length && `Left out: ${left_out.join(", ")}.`,
-    ...notes,
-  ];
+  const folded = (what, names) =>
+    names.length > 0 && h("details.soft", h("summary", `${count(names.length, "column")} ${what}`), names.join(", "));
   const rows = skipped.slice(0, SKIPPED_SHOWN).map(({ row, reason }) => [row, reason]);
   return [
     h("h3", `${name}: ${count(venues, "venue")}, ${count(skipped_count, unit)} skipped`),
-    lines.filter(Boolean).map((line) => h("p.soft", line)),
+    notes.map((note) => h("p.soft", note)),
+    folded("renamed", renamed.map((pair) => pair.join(" → "))),
+    folded("left out", left_out),
     rows.length > 0 && table([title(unit), "Why it is skipped"], rows),
     skipped_count > rows.length && h("p.soft", `And ${skipped_count - rows.length} more.`),
   ];

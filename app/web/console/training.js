@@ -3,7 +3,7 @@
 import { path } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { percent, title } from "../common/format.js";
-import { chart } from "./chart.js";
+import { charts } from "./chart.js";
 import { cancelButton, isActive, progress, statusTag } from "./jobs.js";
 import { button, card, choice, field, figures, form, link, range, redraw, table, time } from "./parts.js";
 import { ask, get, poller } from "./session.js";
@@ -45,12 +45,11 @@ export async function trainingView({ town, left }) {
       progress(job),
       job.metrics && results(job.metrics),
       curve.length > 0 &&
-        chart({
-          title: "Success while learning",
-          series: [{ name: "Success", points: curve.map(({ dialogues, success }) => ({ x: dialogues, y: success })) }],
-          xMax: Math.max(job.request.dialogues, curve.at(-1).dialogues),
-          xLabel: "Dialogues learned from",
-          xFormat: (x) => Math.round(x).toLocaleString("en"),
+        charts([{ name: describe(job), points: curve.map((point) => ({ ...point, x: point.dialogues })) }], {
+          caption: "while learning",
+          label: "Dialogues learned from",
+          max: Math.max(job.request.dialogues, curve.at(-1).dialogues),
+          format: (x) => Math.round(x).toLocaleString("en"),
         }),
     );
   }
