@@ -1,6 +1,6 @@
 """This server's copy of the towns and policies, kept in step with the database."""
 
-import sys
+import gc
 import threading
 from functools import lru_cache
 from pathlib import Path
@@ -18,7 +18,6 @@ from tourist_db import store as towns
 from tourist_db.town import Town
 
 CACHED_POLICIES = 32
-LOADING_SWITCH_SECONDS = 0.0002
 
 
 class Catalog:
@@ -54,14 +53,12 @@ class Catalog:
             )
 
     def _load(self, town: str) -> Listener:
-        # Each turn takes the interpreter's lock many times, and must not wait 5 ms for each.
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(LOADING_SWITCH_SECONDS)
+        gc.disable()  # each pass over a large town's growing index would halt all turns
         try:
             record = self._database.run(lambda connection: towns.read(connection, town))
             return Listener(record.build(), self._model)
         finally:
-            sys.setswitchinterval(usual)
+            gc.enable()
 
     def _load_policy(self, reference: str) -> Policy:
         return file_format.read(self._database.run(lambda db: policies.fetch(db, reference)))

@@ -9,6 +9,7 @@ import gc
 import subprocess
 import sys
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 
 import msgspec
@@ -65,8 +66,9 @@ def _carry_out(order: Order) -> ImportReport:
         while True:
             town = database.run(lambda connection: store.read(connection, order.town))
             uploads = ((name, Path(path).read_bytes()) for name, path in order.files)
+            before = list(town.venues), deepcopy(town.customs)
             report = plan(town, uploads, options)
-            if options.dry_run:
+            if options.dry_run or before == (town.venues, town.customs):
                 return report
             with suppress(store.Overtaken):
                 store.publish(database.run, town)

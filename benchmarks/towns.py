@@ -78,7 +78,7 @@ def timed_import(server, path, label):
             start = time.perf_counter()
             server.client.say("a cheap bar", town="demo")
             waits.append(time.perf_counter() - start)
-            memory.append(sum(map(resident, [process, *process.children()])))
+            memory.append(sum(map(resident, [process, *process.children(True)])))
 
     visitor = threading.Thread(target=talk)
     visitor.start()
@@ -126,7 +126,7 @@ def main():
         server.client.towns.import_files("cambridge", arguments.data.glob("venues/cambridge/*"))
         timed_import(server, path, "import")
         for name, script in SCRIPTS.items():
-            small, large = (turn_cost(server, town, script, 200) for town in ("cambridge", "large"))
+            small, large = (turn_cost(server, town, script, 100) for town in ("cambridge", "large"))
             print(
                 f"{name} turn: {small * 1e6:.0f} us of server CPU in Cambridge, "
                 f"{large * 1e6:.0f} us in the large town, ratio {large / small:.2f}"

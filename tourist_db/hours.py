@@ -1,6 +1,8 @@
 """Whether venues are open, by OpenStreetMap's syntax for opening hours."""
 
 import re
+import subprocess
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -23,6 +25,9 @@ DAWN = timedelta(hours=5)
 """A bar that closes at two on Saturday night is not thereby open on Sunday."""
 
 _SPAN = re.compile(r"(now )?(\d{4}-\d\d-\d\d)(?: (\d\d):(\d\d)(?:-(\d\d):(\d\d))?)?")
+_LOOK_UP = """import sys, opening_hours
+place = tuple(map(float, sys.argv[1:]))
+print(opening_hours.OpeningHours("10:00-12:00", coords=place).next_change().tzinfo)"""
 _SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|closed|off")
 
 
@@ -133,9 +138,10 @@ def check_timezone(name: str) -> str:
 
 
 def find_timezone(venues: Sequence[Venue]) -> str | None:
-    """The zone of the middle venue. The look-up takes 100 MiB, so only an import does it."""
+    """The zone of the middle venue. The look-up keeps 100 MiB, so another process does it."""
     positions = [venue.position for venue in venues if venue.position]
     if not positions or not any(HOURS in venue.facts for venue in venues):
         return None
-    change = OpeningHours("10:00-12:00", coords=median_low(positions)).next_change()
-    return str(change.tzinfo) if change and change.tzinfo else None
+    command = [sys.executable, "-P", "-c", _LOOK_UP, *map(str, median_low(positions))]
+    zone = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+    return zone if zone in available_timezones() else None

@@ -2,17 +2,15 @@
 
 import asyncio
 import shutil
-from collections.abc import Callable, Coroutine
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
-from fastapi import APIRouter, BackgroundTasks, File, Form, Request, Response, UploadFile
-from fastapi.routing import APIRoute
+from fastapi import APIRouter, BackgroundTasks, File, Form, UploadFile
 
 from app import town_import
-from app.api.access import OPERATOR, Server, require_operator
+from app.api.access import OPERATOR, Server
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, TooLarge
 from cicerone.wire.towns import MAX_FILES, MAX_UPLOAD_BYTES, ImportOptions, ImportReport
@@ -25,21 +23,7 @@ if TYPE_CHECKING:
 Text = Annotated[Identifier | None, Form()]
 Flag = Annotated[bool, Form()]
 
-
-class UploadRoute(APIRoute):
-    """FastAPI takes in a form before it runs dependencies, and strangers must not fill the disk."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        handle = super().get_route_handler()
-
-        async def checked(request: Request) -> Response:
-            require_operator(request)
-            return await handle(request)
-
-        return checked
-
-
-router = APIRouter(tags=["towns"], route_class=UploadRoute)
+router = APIRouter(tags=["towns"])
 
 
 @router.post("/v1/towns/{town}/import", dependencies=OPERATOR, max_body_size=MAX_UPLOAD_BYTES)

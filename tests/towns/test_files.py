@@ -85,6 +85,8 @@ WAYS = {
     "no last line break": delimited(TABLE).rstrip(),
     "title and blanks": "\nPlaces to go, 2027\n\n" + delimited([*TABLE, [], ["Source: us"]]),
     "excel's hint": "sep=;\n" + delimited(TABLE, delimiter=";"),
+    "a total": delimited([*TABLE, ["Total", "", "", "3"]]),
+    "coordinates as text": geojson(lambda x, y: {"coordinates": [str(x), str(y)]}),
     "1 and 0": delimited(respelled({"yes": "1", "no": "0"})),
     "TRUE": delimited(respelled({"yes": "TRUE", "no": "FALSE"})),
     "spanish": delimited(respelled({"Name": "NOMBRE", "Cuisine": "Cocina", "Phone": "Teléfono"})),

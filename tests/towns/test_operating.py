@@ -64,6 +64,12 @@ def test_a_towns_life(database_url, tmp_path):
         assert towns.import_files("port ellen", [exported]).added == 9
         assert towns.venues("port ellen", food="hellenic").items[0]["id"] == 11
 
+        towns.import_files("port ellen", [path], replace=True)
+        for venue in towns.venues("port ellen").items:
+            towns.delete_venue("port ellen", venue["id"])
+        assert say("a thai restaurant near me, open now", town="port ellen").venue is None
+        assert say(town="port ellen").acts[0].act == "welcomemsg"
+
 
 def test_search(server, demo):
     def search(**terms):

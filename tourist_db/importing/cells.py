@@ -27,7 +27,7 @@ LIST_SLOTS = frozenset({"type", "category", "food", "drinks"})
 NEVER_YES_NO = PROSE_SLOTS | {"type", "area", "stars", "pricerange", "housenumber", "postcode"}
 
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff\xad]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff\xad]")
 _LIST_MARK = re.compile(r"[;|,]")
 _QUANTITY = re.compile(r"price|fee|cost|rating|floor|level|number|count|rooms|beds|seats")
 
@@ -101,8 +101,12 @@ def _split(slot: str, line: str) -> Iterable[str]:
 
 def column(slot: str, cells: Cells) -> dict[int, Fact]:
     """A column's known facts. Equal cells are cleaned once, and share their result."""
+    if _is_tidy(slot, cells):
+        unknown = vocabulary().unknown
+        facts: dict[int, Fact] = {n: c for n, c in cells.items() if c.lower() not in unknown}
+        return facts if slot in NEVER_YES_NO else _yes_or_no(slot, facts)
     seen: dict[str, Fact] = {}
-    facts: dict[int, Fact] = {}
+    facts = {}
     for number, cell in cells.items():
         if type(cell) is not str:
             found = fact(slot, cell)
@@ -111,6 +115,20 @@ def column(slot: str, cells: Cells) -> dict[int, Fact]:
         if found:
             facts[number] = found
     return facts if slot in NEVER_YES_NO else _yes_or_no(slot, facts)
+
+
+def _is_tidy(slot: str, cells: Cells) -> bool:
+    """Most columns need no cleaning, which is far quicker to see of all their cells at once."""
+    if slot in LIST_SLOTS or set(map(type, cells.values())) != {str}:
+        return False
+    joined = "|".join(["", *cells.values(), ""])
+    untidy = ("&", ";", "  ", " |", "| ", "||", "|'", "|=", "|[")
+    return (
+        joined.isascii()
+        and joined.isprintable()
+        and not any(mark in joined for mark in untidy)
+        and max(map(len, cells.values())) <= MAX_CHARACTERS
+    )
 
 
 def _yes_or_no(slot: str, facts: dict[int, Fact]) -> dict[int, Fact]:

@@ -46,7 +46,7 @@ def _rows(text: str, separator: str, widths: list[int]) -> Iterator[Row]:
 
     def lines() -> Iterator[str]:
         nonlocal ran_out
-        yield from io.StringIO(text, newline="")
+        yield from io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")
         ran_out = True
 
     number = 0

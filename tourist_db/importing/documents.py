@@ -1,5 +1,6 @@
 """JSON in its usual shapes: records, JSON Lines, GeoJSON, Overpass replies and ontologies."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,7 @@ import msgspec
 from msgspec import Raw
 
 from cicerone.errors import Invalid, TooLarge
+from tourist_db.importing.positions import pair
 from tourist_db.importing.table import MAX_NESTING, Position, Table, header_score
 from tourist_db.record import CUSTOMS_MEMBER, Customs
 
@@ -98,7 +100,7 @@ def _decoded(items: Iterable[Raw]) -> Iterator[tuple[int, Any]]:
 
 
 def _lines(text: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(re.split("\r\n?|\n", text), 1):
         if line.strip():
             try:
                 yield number, msgspec.json.decode(line)
@@ -117,7 +119,7 @@ def _table(name: str, unit: str, records: Iterable[tuple[int, Any]]) -> Table:
         if not isinstance(record, dict):
             table.skipped[number] = "not an object"
             continue
-        if record.get("type") == "Feature":
+        if record.get("type") == "Feature" or isinstance(record.get("properties"), dict):
             position, record = _middle(record.get("geometry")), _properties(record)
         elif record.get("type") in ("node", "way", "relation") and "id" in record:
             position = _element_position(record)
@@ -168,8 +170,9 @@ def _middle(geometry: Any) -> Position | None:
 def _points(coordinates: Any, depth: int) -> Iterator[Position]:
     """GeoJSON puts the longitude first."""
     if isinstance(coordinates, list) and depth <= MAX_NESTING:
-        if len(coordinates) > 1 and all(type(part) in (int, float) for part in coordinates[:2]):
-            yield coordinates[1], coordinates[0]
+        if len(coordinates) > 1 and not isinstance(coordinates[0], list):
+            if point := pair([coordinates[1], coordinates[0]]):
+                yield point
         else:
             for part in coordinates:
                 yield from _points(part, depth + 1)

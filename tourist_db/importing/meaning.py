@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from hashlib import blake2b
 
 import msgspec
 
@@ -64,11 +65,13 @@ def understand(
         for slot in dict.fromkeys(["name", "type", *slots])
         if slot in slots and slot not in POSITION_SLOTS
     }
+    for column in table.columns.values():
+        column.clear()  # only the names are needed from here on, and the cells are large
     _compose_addresses(facts)
     ids = facts.pop("id", {})
     rows: dict[int, Facts] = {number: {} for number in table.rows}
-    for slot, found in facts.items():
-        for number, fact in found.items():
+    for slot in list(facts):
+        for number, fact in facts.pop(slot).items():
             rows[number][slot] = fact
     venues = []
     first_rows: dict[bytes, int] = {}
@@ -79,13 +82,15 @@ def understand(
             table.skipped[number] = "no name"
         elif len(row["name"]) > cells.MAX_NAME_CHARACTERS:
             table.skipped[number] = f"a name of more than {cells.MAX_NAME_CHARACTERS} characters"
-        elif (first := first_rows.setdefault(msgspec.json.encode(venue), number)) != number:
+        elif (first := first_rows.setdefault(_digest(venue), number)) != number:
             table.skipped[number] = f"the same as {table.unit} {first}"
         else:
             venues.append(venue)
-    for column in table.columns.values():
-        column.clear()
     return Batch(table, venues, slots, default_type)
+
+
+def _digest(venue: Venue) -> bytes:
+    return blake2b(msgspec.json.encode(venue), digest_size=16).digest()
 
 
 def _raw(table: Table, names: list[str]) -> Cells:

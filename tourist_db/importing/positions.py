@@ -9,6 +9,7 @@ from tourist_db.importing.table import Cells, Position, Table
 DECIMALS = 7
 """A centimetre. Beyond that, a workbook and a CSV file of the same table would differ."""
 
+_PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,")
 _NUMBER = r"([-+]?\d+(?:[.,]\d+)?)"
 _POINT = re.compile(rf"(?:SRID=4326;)?POINT ?\( ?{_NUMBER} {_NUMBER} ?\)", re.IGNORECASE)
 _PAIR = re.compile(r"[(\[]? ?([-+]?\d+[.,]\d+) ?[,; ] ?([-+]?\d+[.,]\d+) ?[)\]]?")
@@ -22,7 +23,8 @@ def degrees(cell: Any) -> float | None:
     try:
         return float(cell)
     except (TypeError, ValueError, OverflowError):
-        found = _ANGLE.fullmatch(str(cell).strip().lstrip("'").replace("\u2212", "-")[:40])
+        line = str(cell).strip()[:40].translate(_PLAIN_SIGNS).lstrip("'")
+        found = _ANGLE.fullmatch(line)
     if not found:
         return None
     whole, minutes, seconds = (float((n or "0").replace(",", ".")) for n in found.groups()[:3])

@@ -13,6 +13,7 @@ MAX_CELLS = 10_000_000
 MAX_COLUMNS = 5_000
 MAX_NESTING = 4
 HEADER_SEARCH_ROWS = 50
+TOTALS = ("total", "totals", "grand total", "subtotal", "summe", "gesamt")
 
 Cells = dict[int, Any]
 """A column's cells by row number, without the empty ones."""
@@ -105,8 +106,10 @@ def from_grid(name: str, rows: Iterator[Row], mapped: Iterable[str]) -> Table:
             table.skipped[number] = "more cells than the header has; quote cells with separators"
         elif cells == top[start][1]:
             table.skipped[number] = "repeats the header"
-        elif alone and (number > previous + 1 or str(cells[0]).startswith("#")):
+        elif alone and (number > previous + 1 or str(cells[0]).startswith(("# ", "```"))):
             table.skipped[number] = "a note, not a venue"
+        elif filled < named and str(cells[0]).strip(" :").lower() in TOTALS:
+            table.skipped[number] = "a total, not a venue"
         else:
             previous = number
             table.count(number, filled)
