@@ -11,6 +11,7 @@ from cicerone.errors import Invalid, TooLarge
 
 Samples = NDArray[np.float32]
 RATE = 16_000
+MAX_RATE = 192_000
 # FFmpeg also reads playlists, which would have it open whatever files or addresses they name.
 _ONLY_RECORDINGS = {
     "format_whitelist": "aac,aiff,amr,au,caf,flac,matroska,mov,mp3,ogg,wav",
@@ -29,6 +30,8 @@ def decode(recording: bytes) -> Samples:
             if not container.streams.audio:
                 raise Invalid("The recording has no sound track.")
             for frame in container.decode(audio=0):
+                if frame.sample_rate > MAX_RATE:  # the resampler's filter grows with it
+                    raise Invalid(f"A recording has at most {MAX_RATE:,} samples a second.")
                 seconds += frame.samples / frame.sample_rate
                 if seconds > MAX_SECONDS + 0.5:  # codecs pad their last frame
                     raise TooLarge(f"A recording lasts at most {MAX_SECONDS} seconds.")

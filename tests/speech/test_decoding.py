@@ -48,3 +48,9 @@ def test_a_playlist_is_not_followed(decode, files, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(Invalid):
         decode(b"ffconcat version 1.0\nfile private.wav\n")
+
+
+def test_an_absurd_sample_rate_is_refused(decode, files):
+    absurd = files["wav"][:24] + (7_999_999).to_bytes(4, "little") + files["wav"][28:]
+    with pytest.raises(Invalid, match="samples a second"):
+        decode(absurd)

@@ -14,7 +14,7 @@ export const when = (time) =>
 
 export const actsText = (acts) =>
   acts
-    .map(({ act, slot, value }) => (slot ? `${act}(${slot}${value ? ` = ${value}` : ""})` : act))
+    .map(({ act, slot, value }) => (slot ? `${act}(${slot}${value ? `=${value}` : ""})` : act))
     .join(", ") || "nothing";
 
 /** The words of a logged turn, typed or heard. Null where the guide spoke first. */
