@@ -6,7 +6,7 @@ from random import Random
 from cicerone.acts import DONTCARE, THIS, Act, canonical
 from cicerone.wire.simulation import UserSettings
 from simulator import goals
-from simulator.chance import draw_index, pick
+from simulator.chance import of_index, pick
 from simulator.world import World
 
 Item = tuple[Act, ...]
@@ -63,7 +63,7 @@ class AgendaUser:
 
     def _pop(self) -> list[Act]:
         settings, chance, agenda = self.settings, self.rng.random, self.agenda
-        count = 1 + draw_index(self.rng, settings.initiative)
+        count = 1 + of_index(settings.initiative).draw(self.rng)
         if self.pushes and chance() < settings.answer_only:
             count = 1
         acts = [HELLO] if self.turns <= 2 and not self.said and chance() < settings.hello else []
@@ -152,7 +152,7 @@ class AgendaUser:
         right = self._inform(slot)
         denial = NEGATE if right.value == DONTCARE else Act("deny", slot, wrong)
         forms = ((right,), (NEGATE, right), (denial, right), (NEGATE,))
-        self._push(*forms[draw_index(self.rng, settings.corrections)])
+        self._push(*forms[of_index(settings.corrections).draw(self.rng)])
 
     def _on_confirm(self, slot: str, value: str, explicit: bool) -> None:
         settings, chance, constraints = self.settings, self.rng.random, self.goal.constraints

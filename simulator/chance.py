@@ -1,23 +1,27 @@
 """Weighted draws, at a fraction of the cost of `random.choices`."""
 
+from bisect import bisect
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate
 from random import Random
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 T = TypeVar("T")
 
 
-def draw_index(rng: Random, weights: Sequence[float]) -> int:
-    point = rng.random() * sum(weights)
-    for index, weight in enumerate(weights):
-        point -= weight
-        if point < 0:
-            return index
-    return weights.index(max(weights))
+class Lottery(Generic[T]):
+    def __init__(self, weights: Mapping[T, float]) -> None:
+        self._prizes = [prize for prize, weight in weights.items() if weight]
+        *self._bounds, self._total = accumulate(filter(None, weights.values()))
+
+    def draw(self, rng: Random) -> T:
+        return self._prizes[bisect(self._bounds, rng.random() * self._total)]
 
 
-def draw_key(rng: Random, weights: Mapping[T, float]) -> T:
-    return list(weights)[draw_index(rng, list(weights.values()))]
+@lru_cache(256)
+def of_index(weights: tuple[float, ...]) -> Lottery[int]:
+    return Lottery(dict(enumerate(weights)))
 
 
 def pick(rng: Random, items: Sequence[T]) -> T:

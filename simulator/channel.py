@@ -4,7 +4,7 @@ from random import Random
 
 from cicerone.acts import DONTCARE, THIS, Act, ScoredActs
 from cicerone.wire.simulation import ChannelSettings, Mistake
-from simulator.chance import draw_index, draw_key, pick
+from simulator.chance import Lottery, of_index, pick
 from simulator.world import World
 
 TRIES = 20
@@ -14,13 +14,15 @@ WITH_VALUE = ("inform", "confirm", "deny")
 class Channel:
     def __init__(self, world: World, settings: ChannelSettings) -> None:
         self.world, self.settings = world, settings
+        self._lengths = of_index(settings.lengths)
+        self._mistakes, self._strays = Lottery(settings.mistakes), Lottery(settings.stray_acts)
         self._right = _beta(settings.right_confidence, settings.right_spread)
         self._wrong = _beta(settings.wrong_confidence, settings.wrong_spread)
 
     def transmit(self, truth: list[Act], rng: Random) -> list[ScoredActs]:
         settings = self.settings
         wrong = rng.random() < settings.error_rate
-        length = 1 + draw_index(rng, settings.lengths)
+        length = 1 + self._lengths.draw(rng)
         listed = [self._garble(truth, rng) if wrong else truth]
         truth_at = 0
         if wrong and rng.random() < settings.truth_lower:
@@ -35,17 +37,18 @@ class Channel:
         top = max(rng.betavariate(*shape), 0.01) if shape else mean
         if settings.form == "top":
             return [ScoredActs(listed[0], 1.0)]
-        n_best = [ScoredActs(listed[0], round(top, 3))]
-        shares = sorted([rng.random() ** 2 + 1e-9 for _ in listed[1:]], reverse=True)
-        for acts, share in zip(listed[1:], shares, strict=True):
-            confidence = (1 - top) * settings.listed_share * share / sum(shares)
-            n_best.append(ScoredActs(acts, round(min(confidence, top), 3)))
+        n_best = [ScoredActs(listed[0], _rounded(top))]
+        if lower := listed[1:]:
+            shares = sorted([rng.random() ** 2 + 1e-9 for _ in lower], reverse=True)
+            unit = (1 - top) * settings.listed_share / sum(shares)
+            for acts, share in zip(lower, shares, strict=True):
+                n_best.append(ScoredActs(acts, _rounded(min(unit * share, top))))
         return n_best
 
     def _garble(self, truth: list[Act], rng: Random) -> list[Act]:
         """Acts that differ from the truth by one mistake."""
         for _ in range(TRIES):
-            acts = self._mistake(truth, draw_key(rng, self.settings.mistakes), rng)
+            acts = self._mistake(truth, self._mistakes.draw(rng), rng)
             if acts != truth:
                 return acts
         return [] if truth else [Act("ack")]
@@ -74,7 +77,7 @@ class Channel:
 
     def _stray(self, act: Act, rng: Random) -> Act:
         """Another type of act, which keeps the slot and value where it can."""
-        kind, world = draw_key(rng, self.settings.stray_acts), self.world
+        kind, world = self._strays.draw(rng), self.world
         if kind == "request" and world.requestable:
             keeps = act.slot not in (None, THIS)
             return Act(kind, act.slot if keeps else pick(rng, world.requestable))
@@ -89,6 +92,11 @@ class Channel:
         values = self.world.values[slot]
         index = int(rng.random() * (len(values) + 1))
         return values[index] if index < len(values) else DONTCARE
+
+
+def _rounded(confidence: float) -> float:
+    """To three places. `round` goes through text for that, and costs five times as much."""
+    return int(confidence * 1000 + 0.5) / 1000
 
 
 def _beta(mean: float, spread: float) -> tuple[float, tuple[float, float] | None]:

@@ -5,7 +5,7 @@ from random import Random
 
 from cicerone.acts import DONTCARE, UNKNOWN, canonical
 from cicerone.wire.simulation import UserSettings
-from simulator.chance import draw_index, pick
+from simulator.chance import of_index, pick
 from simulator.world import World
 from tourist_db.venue import Venue
 
@@ -57,7 +57,7 @@ def _draw_search(world: World, settings: UserSettings, rng: Random) -> tuple[Ven
         kind = value_of(anchor, "type", rng)
         slots = [s for s in world.town.ontology.types[kind].searchable if s in anchor.facts]
         constraints = {"type": kind} if world.several_types else {}
-        for _ in range(min(1 + draw_index(rng, settings.constraints), len(slots))):
+        for _ in range(min(1 + of_index(settings.constraints).draw(rng), len(slots))):
             slot = slots.pop(int(rng.random() * len(slots)))
             indifferent = rng.random() < settings.dontcare
             constraints[slot] = DONTCARE if indifferent else value_of(anchor, slot, rng)
@@ -87,7 +87,7 @@ def _draw_requests(
         if slot in anchor.facts and constraints.get(slot, DONTCARE) == DONTCARE
     ]
     requests: list[str] = []
-    for _ in range(min(draw_index(rng, settings.requests), len(unknown))):
+    for _ in range(min(of_index(settings.requests).draw(rng), len(unknown))):
         contact = [slot for slot in unknown if slot in CONTACT_DETAILS]
         slot = pick(
             rng, contact if contact and rng.random() < settings.contact_requests else unknown

@@ -93,4 +93,5 @@ def _conclude(call: _Call) -> None:
     episode.turns, episode.turns_to_offer = user.turns, user.first_fit or user.turns
     episode.rewards = [user.turn_reward] * user.turns
     episode.rewards[-1] += final_reward
-    episode.reward = sum([user.discount**t * reward for t, reward in enumerate(episode.rewards)])
+    for reward in reversed(episode.rewards):
+        episode.reward = reward + user.discount * episode.reward

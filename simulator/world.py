@@ -38,5 +38,5 @@ class World:
 
     def fitting(self, name: str, constraints: Mapping[str, str]) -> list[Venue]:
         """The venues of this name that meet the constraints."""
-        found = self.matching(constraints) & self.town.having("name", canonical(name))
-        return self.town.best(found, {}, found.bit_count())
+        town, found = self.town, self.matching(constraints)
+        return [town.venues[i] for i in town.names.get(canonical(name), ()) if found >> i & 1]

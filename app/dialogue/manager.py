@@ -43,7 +43,8 @@ def step(policy: Policy, situations: Sequence[Situation], detours: Sequence[floa
     """Move in each dialogue. A detour, from 0 to 1, picks among the allowed actions instead."""
     summarise = SUMMARIES[policy.space.name]
     summaries = [summarise(now) for now in situations]
-    features = np.array([summary.features for summary in summaries]).round(DECIMALS)
+    features = np.array([summary.features for summary in summaries])
+    features = np.minimum(features, 1).round(DECIMALS)
     allowed = allowed_actions(np.array([summary.mask for summary in summaries]), policy.space)
     scores = policy.scores(features)
     actions = greedy(scores, allowed).tolist()

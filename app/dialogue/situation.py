@@ -1,6 +1,7 @@
 """Where a dialogue stands once a turn has been heard: what a policy's summary is drawn from."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from app.dialogue.hearing import Hearing
 from app.dialogue.prompt import Prompt
@@ -11,6 +12,8 @@ from tourist_db.town import Town, VenueSet
 
 RESTART = 0.85
 """Starting over forgets everything, so it has to be heard this surely."""
+
+_prompt_of = lru_cache(4096)(Prompt)
 
 
 class Situation:
@@ -32,7 +35,8 @@ class Situation:
         self.opening = n_best is None and state.turn == 0
         self.venue = town.venue(state.venue)
         """The venue under discussion."""
-        self.hearing = Hearing(n_best or (), Prompt(state.last_acts), town, state.venue is not None)
+        prompt = _prompt_of(tuple(state.last_acts))
+        self.hearing = Hearing(n_best or (), prompt, town, state.venue is not None)
         self.restarted = self.hearing.chance.get("restart", 0.0) >= RESTART
         if self.restarted:
             self._forget()
@@ -52,15 +56,20 @@ class Situation:
             setattr(state, field, getattr(fresh, field))
         self.venue = None
 
+    def marginal(self, column: int) -> dict[str, float]:
+        """The probability of each stated want of one slot."""
+        chances: dict[str, float] = {}
+        for probability, goal, _ in self.hypotheses:
+            if want := goal[column]:
+                chances[want] = chances[want] + probability if want in chances else probability
+        return chances
+
     def marginals(self) -> dict[str, dict[str, float]]:
-        """Per slot, the probability of each stated want."""
-        marginals: dict[str, dict[str, float]] = {}
-        for column, slot in enumerate(self.state.slots):
-            chances = marginals[slot] = {}
-            for probability, goal, _ in self.hypotheses:
-                if want := goal[column]:
-                    chances[want] = chances.get(want, 0.0) + probability
-        return marginals
+        return {slot: self.marginal(column) for column, slot in enumerate(self.state.slots)}
 
     def chance_of_fit(self, venue: VenueSet) -> float:
-        return sum([probability for probability, _, venues in self.hypotheses if venues & venue])
+        chance = 0.0
+        for probability, _, venues in self.hypotheses:
+            if venues & venue:
+                chance += probability
+        return chance

@@ -8,6 +8,7 @@ Wherever there is doubt, the policy decides.
 import math
 from collections.abc import Callable
 from functools import partial
+from operator import itemgetter
 
 from app.dialogue import moves
 from app.dialogue.hearing import Question
@@ -62,22 +63,25 @@ class TouristSummary:
         self.candidates = self._find_candidates()
         self.chore = self._find_chore()
         self.mask = ATTEND if self.chore else self._allowed()
-        self.features = [
+        current_fits = now.chance_of_fit(self.current) if self.current else 0.0
+        candidate = self.candidates & -self.candidates
+        # The manager caps each at 1.
+        self.features: list[float] = [
             now.hypotheses[0][0],
             now.hypotheses[1][0] if len(now.hypotheses) > 1 else 0.0,
             self.doubted_chance,
             self.rival_chance,
-            min(len(now.goal) - ("type" in now.goal), 4) / 4,
-            min(len(self.open_questions), 3) / 3,
-            float(self.open_questions == ["type"]),
-            float(not now.matches),
-            min(math.log1p(now.matches.bit_count()) / 5, 1.0),
-            now.chance_of_fit(self.candidates & -self.candidates),
-            float(bool(self.current)),
-            now.chance_of_fit(self.current) if self.current else 0.0,
-            float(self.fits),
-            min(len(state.answered), 3) / 3,
-            float(bool(self.unseen)),
+            (len(now.goal) - ("type" in now.goal)) / 4,
+            len(self.open_questions) / 3,
+            1.0 if self.open_questions == ["type"] else 0.0,
+            0.0 if now.matches else 1.0,
+            math.log1p(now.matches.bit_count()) / 5,
+            current_fits if self.fits else now.chance_of_fit(candidate),
+            1.0 if self.current else 0.0,
+            current_fits,
+            1.0 if self.fits else 0.0,
+            len(state.answered) / 3,
+            1.0 if self.unseen else 0.0,
             hearing.confidence,
             hearing.unheard,
             chance("inform", 0.0),
@@ -88,27 +92,27 @@ class TouristSummary:
             chance("thankyou", 0.0),
             chance("bye", 0.0),
             *LAST_ACTION_FEATURES.get(state.last_action, NO_LAST_ACTION),
-            min(state.repeats, 3) / 3,
-            min(state.friction, 4) / 4,
-            min(state.turn, 20) / 20,
+            state.repeats / 3,
+            state.friction / 4,
+            state.turn / 20,
         ]
 
     def _find_doubt(self) -> None:
         """The slot whose likeliest value is nearest to an even bet."""
         self.doubted_slot = self.doubted = self.rival = ""
         self.doubted_chance, self.rival_chance = 1.0, 0.0
-        if len(self.now.hypotheses) == 1:
+        now, top = self.now, self.now.hypotheses[0][1]
+        if len(now.hypotheses) == 1:
             return
-        for slot, chances in self.now.marginals().items():
-            if not chances:
+        for column, held in enumerate(zip(*now.state.goals, strict=True)):
+            if held.count(top[column]) == len(held):
                 continue
-            want = max(chances, key=chances.__getitem__)
-            chance = chances.pop(want)
+            ranked = sorted(now.marginal(column).items(), key=itemgetter(1), reverse=True)
+            (want, chance), slot = ranked[0], now.state.slots[column]
             if abs(chance - 0.5) < abs(self.doubted_chance - 0.5) and self._sayable(slot, want):
                 self.doubted_slot, self.doubted, self.doubted_chance = slot, want, chance
-                rival = max(chances, key=chances.__getitem__, default="")
-                self.rival = rival if rival and self._sayable(slot, rival) else ""
-                self.rival_chance = chances.get(self.rival, 0.0)
+                rivalled = len(ranked) > 1 and self._sayable(slot, ranked[1][0])
+                self.rival, self.rival_chance = ranked[1] if rivalled else ("", 0.0)
 
     def _sayable(self, slot: str, want: str) -> bool:
         """One act can carry it, and it makes a difference."""
@@ -120,7 +124,7 @@ class TouristSummary:
         state, heard = self.now.state, self.now.hearing.questions
         self.questions: list[Question] = list(state.pending)
         self.sure_question = False
-        floor = max(POSSIBLE, max(heard.values(), default=0.0) - 0.8)
+        floor = max(POSSIBLE, max(heard.values()) - 0.8) if heard else 0.0
         for question, chance in heard.items():
             if chance >= floor and question[0] not in ERRAND_QUESTIONS:
                 self.sure_question |= chance >= SURE

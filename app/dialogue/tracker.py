@@ -49,7 +49,7 @@ def track(
 
     slots = state.slots
     ranked: list[Hypothesis] = []
-    floor = 0.0
+    floor = total = 0.0
     for goal in sorted(evidence, key=evidence.__getitem__, reverse=True)[:MAX_GOALS]:
         if (mass := evidence[goal]) < floor:
             break
@@ -57,23 +57,27 @@ def track(
             mass *= weights.no_match
         ranked.append((mass, goal, venues))
         floor = floor or mass * MIN_PROBABILITY
+        total += mass
     ranked.sort(key=itemgetter(0), reverse=True)
-    total = sum([entry[0] for entry in ranked])
 
     before, top = state.goals[0], ranked[0][1]
     if before != top:
         state.friction += any(old and old != new for old, new in zip(before, top, strict=True))
-    state.goals = [entry[1] for entry in ranked]
-    hopeless = weights.no_match_kept / weights.no_match
-    state.evidence = [mass / total * (1 if venues else hopeless) for mass, _, venues in ranked]
+    state.goals, state.evidence = [], []
+    hopeless, temper, tempered = weights.no_match_kept / weights.no_match, weights.temper, 0.0
+    for mass, goal, venues in ranked:
+        state.goals.append(goal)
+        state.evidence.append(mass / total if venues else mass / total * hopeless)
+        tempered += mass**temper
     _ground(state, hearing)
-    tempered = [(entry[0] / total) ** weights.temper for entry in ranked]
-    total = sum(tempered)
-    return [(mass / total, e[1], e[2]) for mass, e in zip(tempered, ranked, strict=True)]
+    return [(mass**temper / tempered, goal, venues) for mass, goal, venues in ranked]
 
 
 def _add_slots(state: DialogueState, hearing: Hearing, town: Town) -> None:
-    spoken = [slot for reading in hearing.readings for slot in (*reading.wanted, *reading.denied)]
+    spoken: list[str] = []
+    for reading in hearing.readings:
+        spoken += reading.wanted
+        spoken += reading.denied
     if "affirm" in hearing.chance:
         spoken += [*hearing.prompt.confirming, *state.proposal]
     for slot in spoken:
@@ -104,21 +108,19 @@ class _Update:
         self.evidence: dict[Goal, float] = {}
         self.passive = self.listed = 0.0
         self.likeliest = hearing.confidence
-        self.claims = [
-            (column, hearing.prompt.claimed[slot])
-            for column, slot in enumerate(state.slots)
-            if slot in hearing.prompt.claimed
-        ]
+        claimed = self.prompt.claimed
+        self.claims = [(i, claimed[slot]) for i, slot in enumerate(state.slots) if slot in claimed]
         echo = weights.echoed_in_offer if self.prompt.offered else weights.echoed
+        echo = 1.0 if self.prompt.confirming else echo
         self.objections: list[list[int]] = []
         """Per goal, the slots that its holder has just heard the system get wrong."""
         self.masses: list[float] = []
         for goal, mass in zip(state.goals, state.evidence, strict=True):
             wrong = []
             for column, values in self.claims:
-                if goal[column] in values:
-                    mass *= 1 if self.prompt.confirming else echo
-                elif goal[column] and not wants.accepts(goal[column], values):
+                if (want := goal[column]) in values:
+                    mass *= echo
+                elif want and not wants.accepts(want, values):
                     wrong.append(column)
             self.objections.append(wrong)
             self.masses.append(mass)
