@@ -41,8 +41,9 @@ def workbook(*sheets):
     return file.getvalue()
 
 
-def database(*statements):
+def database(*statements, page_size=4096):
     db = sqlite3.connect(":memory:")
+    db.execute(f"PRAGMA page_size={page_size}")
     db.execute(f'CREATE TABLE "my places" ({", ".join(HEADER)})')
     db.executemany('INSERT INTO "my places" VALUES (?, ?, ?, ?, ?, ?, ?, ?)', ROWS)
     for statement in statements:
@@ -97,6 +98,7 @@ WAYS = {
     "points": geojson(lambda x, y: {"type": "Point", "coordinates": [x, y]}),
     "polygons": geojson(square),
     "sqlite": database(),
+    "sqlite with small pages": database(page_size=1024),
     "sqlite with a view that never ends": database(ENDLESS),
 }
 

@@ -58,10 +58,11 @@ def read_sqlite(name: str, data: bytes) -> list[Table]:
             database.deserialize(image)
             for pragma in ("trusted_schema=OFF", "query_only=ON", "cell_size_check=ON"):
                 database.execute(f"PRAGMA {pragma}")
+            # Until the schema has been read, the page size is only the default.
+            names = [found for (found,) in database.execute(_STORED_TABLES)]
             # SQLite reads what is missing of a last page as zeros, and says nothing.
             if len(data) % database.execute("PRAGMA page_size").fetchone()[0]:
                 raise sqlite3.DatabaseError("it ends in the middle of a page")
-            names = [found for (found,) in database.execute(_STORED_TABLES)]
             return [
                 _stored_table(database, found, f"{name}, {found}" if len(names) > 1 else name)
                 for found in names

@@ -103,7 +103,8 @@ def column(slot: str, cells: Cells) -> dict[int, Fact]:
     """A column's known facts. Equal cells are cleaned once, and share their result."""
     if _is_tidy(slot, cells):
         unknown = vocabulary().unknown
-        facts: dict[int, Fact] = {n: c for n, c in cells.items() if c.lower() not in unknown}
+        known = {cell: cell for cell in set(cells.values()) if cell.lower() not in unknown}
+        facts: dict[int, Fact] = {n: known[cell] for n, cell in cells.items() if cell in known}
         return facts if slot in NEVER_YES_NO else _yes_or_no(slot, facts)
     seen: dict[str, Fact] = {}
     facts = {}

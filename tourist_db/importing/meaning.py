@@ -60,13 +60,14 @@ def understand(
     if "type" not in slots and "category" in slots and not default_type:
         slots["type"] = slots.pop("category")
     located = positions.read(table, {s: _raw(table, slots.get(s, [])) for s in POSITION_SLOTS})
+    for slot in POSITION_SLOTS:
+        for name in slots.get(slot, ()):
+            table.columns[name].clear()
     facts = {
         slot: _facts(table, slot, slots[slot])
         for slot in dict.fromkeys(["name", "type", *slots])
         if slot in slots and slot not in POSITION_SLOTS
     }
-    for column in table.columns.values():
-        column.clear()  # only the names are needed from here on, and the cells are large
     _compose_addresses(facts)
     ids = facts.pop("id", {})
     rows: dict[int, Facts] = {number: {} for number in table.rows}
@@ -106,6 +107,7 @@ def _facts(table: Table, slot: str, names: list[str]) -> dict[int, Fact]:
     facts: dict[int, Fact] = {}
     for name in names:
         found = cells.column(slot, table.columns[name])
+        table.columns[name].clear()  # so that a large table is not in memory twice
         if slot == "type" and name in vocabulary().osm_types:
             for number, kind in found.items():
                 if number in facts and name != "tourism":
