@@ -45,6 +45,8 @@ def import_town(
 ) -> None:
     """Make or update a town from CSV, TSV, xlsx, JSON, JSON Lines, GeoJSON, Overpass or SQLite."""
     pairs = [pair.rpartition("=") for pair in map or ()]
+    if not all(column and slot for column, _, slot in pairs):
+        raise Invalid("--map takes COLUMN=SLOT, as in --map Betrieb=name.")
     report = connect().towns.import_files(
         town,
         files or (),

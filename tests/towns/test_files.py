@@ -165,7 +165,7 @@ def test_a_map_names_and_drops_columns():
 def test_openstreetmap_tags():
     tags = {"name": "Alte Mühle", "amenity": "fast_food", "cuisine": "ice_cream;pizza",
             "addr:street": "Markt", "addr:housenumber": "3", "contact:phone": "+49 1",
-            "internet_access": "wlan", "diet:vegan": "only", "check_date": "2024"}  # fmt: skip
+            "internet_access": "wlan", "diet:vegan": "only", "addr:suburb": "Au"}  # fmt: skip
     elements = [
         {"type": "way", "id": 7, "nodes": [1, 2], "tags": tags},
         {"type": "node", "id": 1, "lat": 51.0, "lon": 12.0},
@@ -175,8 +175,9 @@ def test_openstreetmap_tags():
     facts = {"name": "Alte Mühle", "type": "fast food", "food": ["ice cream", "pizza"],
              "address": "Markt 3", "phone": "+49 1", "internet": "yes", "vegan": "yes"}  # fmt: skip
     assert contents(town) == [(facts, (51.1, 12.1))]
-    assert report.files[0].left_out == ["check_date"]
+    assert report.files[0].left_out == ["addr:suburb"]
     exported, _ = load(b"".join(exporting.to_csv(town)))
+    assert contents(exported) == contents(town)
     assert "OpenStreetMap" in report.town.credit and exported.build().credit == report.town.credit
 
 

@@ -70,7 +70,7 @@ def assign(table: Table, mapping: Mapping[str, str]) -> dict[str, list[str]]:
 def _candidates(table: Table, column: str) -> list[str]:
     """The slots that a column may be, the likeliest first."""
     usual = [slot for slot, _ in vocabulary().meanings(column)]
-    own = own_slot(column.removeprefix("addr:"))
+    own = own_slot(column)
     values = table.columns[column].values()
     if usual == ["position"] and not any(map(positions.pair, values)):
         return ["address", "location"] if own == "location" else [f"{own} info"]
