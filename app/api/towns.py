@@ -7,6 +7,7 @@ from urllib.parse import quote
 import sqlalchemy as sa
 from fastapi import APIRouter, BackgroundTasks, Body, Path, Query, Request
 from fastapi.responses import StreamingResponse
+from pydantic import BeforeValidator
 
 from app.api.access import OPERATOR, Server
 from cicerone.errors import Conflict, NotFound
@@ -25,6 +26,8 @@ from tourist_db import editing, exporting, store, summary
 from tourist_db.search import search
 from tourist_db.town import Town
 from tourist_db.venue import Venue
+
+PAGE = 50
 
 T = TypeVar("T")
 VenueId = Annotated[int, Path(ge=1, lt=2**31)]
@@ -55,7 +58,9 @@ def search_venues(
     town: Identifier,
     request: Request,
     server: Server,
-    limit: Annotated[int, Query(ge=0, le=10_000)] = 50,
+    limit: Annotated[
+        int, Query(ge=0, le=10_000), BeforeValidator(lambda given: given or PAGE)
+    ] = PAGE,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     q: Annotated[str | None, Query(max_length=200, description="A part of the name.")] = None,
 ) -> VenuePage:

@@ -111,7 +111,7 @@ def delete(
     """Delete a town's venues and synonyms."""
     client = connect()
     found = client.towns.get(town)
-    if yes or typer.confirm(f"Delete {found.name} and its {found.venues:,} venues?", abort=True):
+    if yes or typer.confirm(f"Delete {found.name} and its {_venues(found.venues)}?", abort=True):
         client.towns.delete(town)
 
 
@@ -144,8 +144,12 @@ def _print_report(report: "ImportReport") -> None:
     )
 
 
+def _venues(count: int) -> str:
+    return f"{count:,} venue{'s' * (count != 1)}"
+
+
 def _print_file(file: "FileReport") -> None:
-    _say(f"{file.name}: {file.venues:,} venues, {file.skipped_count:,} skipped")
+    _say(f"{file.name}: {_venues(file.venues)}, {file.skipped_count:,} skipped")
     if renamed := [f"{c} -> {slot}" for c, slot in file.columns.items() if c.lower() != slot]:
         _say(f"  read as: {', '.join(renamed)}")
     if file.left_out:
@@ -161,7 +165,7 @@ def _print_file(file: "FileReport") -> None:
 
 def _print_town(town: "TownDetails") -> None:
     types = [f"{count:,} {kind}" for kind, count in town.types.items()]
-    _say(f"{town.name} has {town.venues:,} venues: {_some(types)}")
+    _say(f"{town.name} has {_venues(town.venues)}: {_some(types)}")
     rows = [
         (
             name,
