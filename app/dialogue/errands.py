@@ -12,6 +12,12 @@ COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
 
 def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town: Town) -> bool:
     """Clear the wants that a change of venue type leaves behind; say whether there was one."""
+    if "type" not in reading.wanted and _lacks_type(goal, state, town):
+        # Told that there is no aquarium, the visitor asks for Thai food.
+        moves_on = not COMMON_SLOTS.issuperset(reading.wanted) and state.last_action == "no_match"
+        if moves_on:
+            goal[state.slots.index("type")] = wants.UNSTATED
+        return moves_on
     new = _scope(reading.wanted, town)
     if new == town.everything:
         return False
@@ -20,7 +26,7 @@ def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town:
     if current is not None and state.answered and old == town.everything:
         # No type was stated, but the visitor took an interest in this venue.
         old = town.having("type", canonical(current.values("type")[0]))
-    if old & new or not (old or "type" in reading.wanted or _lacks_type(goal, state, town)):
+    if old & new or not (old or "type" in reading.wanted):
         return False
     # The no in "No, but I need a hotel" answers "Anything else?" and corrects nothing.
     corrects = not reading.intents.isdisjoint(("negate", "deny")) and not state.answered

@@ -110,6 +110,17 @@ class Evidence:
         shape = "value" if sense.values else "slot"
         said = candidate.rank >= 0
         features = [f"{shape} {said}", f"{shape} {sense.role} {said}"]
+        if said:
+            # Kept apart, lest what one recogniser mishears ("pizza" for "east") be held against
+            # a visitor who types it, or speaks to another.
+            mode = "typed" if not self.spoken else "live" if state.last_action else "recorded"
+            sentence, index = candidate.contexts[0]
+            features += [
+                f"{mode} {shape}",
+                f"{mode} {shape} {sense.role}",
+                f"{mode} {shape} {sense.role} {sense.source}",
+                f"{mode} said {sentence.wording(index)}",
+            ]
         if self.spoken and said:
             features += [
                 f"{shape} mass {bisect(MASS_STEPS, candidate.mass)}",

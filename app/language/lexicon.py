@@ -5,6 +5,7 @@ A phrase is keyed by its letters without spaces, so "sea food" and "nightclub" n
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from app.language.glossary import glossary
 from app.language.words import FUNCTION_WORDS, NUMBERS, bare, english
@@ -26,6 +27,7 @@ USUAL_SLOTS = (
     "stars",
 )
 MAX_WORDS = 6
+MAX_KINDS = 8
 
 
 @dataclass(slots=True, frozen=True)
@@ -52,6 +54,7 @@ class Lexicon:
         self.numeric: dict[str, list[str]] = {}
         """The slots whose values are small numbers, and those numbers in order."""
         self._own: dict[str, dict[str, str]] = {}
+        self._by_word: dict[tuple[str, str], list[str]] = {}
         self._add_operators_words()
         self._add_usual_slots()
         self._add_values()
@@ -119,6 +122,8 @@ class Lexicon:
                 if value not in numbers and value not in NUMBERS:
                     own.update({form: value for form in _forms(_key(value)) if form not in own})
                     self._add_value([value], slot, [value], "exact")
+                    for word in bare(value):
+                        self._by_word.setdefault((slot, word.removesuffix("s")), []).append(value)
         self.numeric.setdefault("stars", list("12345"))
 
     def _add_other_slots(self) -> None:
@@ -137,13 +142,20 @@ class Lexicon:
         own = self._own.get(slot, {})
         return list(dict.fromkeys(own[key] for key in map(_key, phrases) if key in own))
 
+    def _within(self, slot: str, word: str) -> list[str]:
+        """Where a town has no plain "museum", its "art museum" or "museums and sights" will do."""
+        return self._by_word.get((slot, word), [])[:MAX_KINDS]
+
     def _add_synonyms(self) -> None:
         words = glossary()
         cuisines = [[food] for food in sorted(words.peoples | words.styles)]
         for slot, groups in (*words.synonyms.items(), ("food", cuisines)):
             homes = [slot, "category", *self._own] if slot == "type" else [slot]
             for group in groups:
-                held = ((home, self._held(home, group)) for home in homes)
+                held = chain(
+                    ((home, self._held(home, group)) for home in homes),
+                    ((home, self._within(home, group[0])) for home in homes[:2] if slot != "area"),
+                )
                 home, values = next((found for found in held if found[1]), (slot, group[:1]))
                 self._add_value(group[:1], home, values, "exact")
                 self._add_value(group[1:], home, values, "synonym")

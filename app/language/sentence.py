@@ -40,21 +40,23 @@ class Sentence:
         self._around: dict[int, list[int]] = {}
 
     def around(self, index: int) -> list[int]:
-        """The features of one mention: what it is, and the words on either side."""
+        """The features of the words on either side of one mention."""
         if index not in self._around:
             self._around[index] = self._encode(self._describe(index))
         return self._around[index]
 
+    def wording(self, index: int) -> str:
+        mention = self.mentions[index]
+        return " ".join(self.words[mention.start : mention.end])
+
     def _describe(self, index: int) -> list[str]:
-        mention, at = self.mentions[index], self.places[index]
-        tokens, sense = self.tokens, mention.sense
+        tokens, at, sense = self.tokens, self.places[index], self.mentions[index].sense
         l3, l2, l1, this, r1, r2, r3 = tokens[at - 3 : at + 4]
         left = _clause(tokens[at - 1 :: -1])
         right = _clause(tokens[at + 1 :])
         first, second = tokens[at - len(left) : at - len(left) + 2]
         shape = this[0]
         features = [
-            f"{this} {sense.source}", "said " + " ".join(self.words[mention.start : mention.end]),
             f"l1 {l1}", f"l2 {l2}", f"l3 {l3}", f"r1 {r1}", f"r2 {r2}", f"r3 {r3}",
             f"l21 {l2} {l1}", f"l32 {l3} {l2}", f"r12 {r1} {r2}", f"l1 {l1} {this}",
             f"r1 {this} {r1}", f"opens {first}", f"opens {first} {second}",

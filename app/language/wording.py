@@ -18,18 +18,19 @@ KIND_SLOTS = ("category", "type")
 """The slots that say what a place is, the more exact one first."""
 SMALL_WORDS = frozenset({"a", "an", "and", "at", "by", "de", "du", "from", "in", "of", "on", "the"})
 MAX_KINDS = 3
+MAX_INITIALS = 5
 
 _WORD = re.compile(r"(?<![\w'\u2019])[^\W\d_]+")
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|uk|uru|us[eu]|one\b)[aeiou]|hour|8|1[18]\b", re.IGNORECASE)
 
 
 def title(name: str) -> str:
-    """Capitalise a name that its source wrote in lower case; leave any other as it is."""
-    if not name.islower():
+    """Capitalise a name that its source wrote in one case; leave any other as it is."""
+    if not (name.islower() or (name.isupper() and len(name) > MAX_INITIALS)):
         return name
     return _WORD.sub(
         lambda word: word[0] if word.start() and word[0] in SMALL_WORDS else word[0].capitalize(),
-        name,
+        name.lower(),
     )
 
 
@@ -117,6 +118,8 @@ def quality(slot: str, values: Sequence[str], conjunction: str = "or") -> str:
             return f"near {words}"
         case "open":
             return f"open {words}"
+    if label(slot) == "meal":
+        return f"that is good for {words}"
     if words in ("yes", "no"):
         return f"{'with' if words == 'yes' else 'without'} {amenity(slot)}"
     return f"with {words} as its {label(slot)}"
@@ -131,7 +134,7 @@ def noun_phrase(values: Values, conjunction: str, many: bool = False, noun: str 
         nouns = [glossary().umbrella(kinds[0])]
     before = [quality(slot, rest.pop(slot)) for slot in ("pricerange", "stars") if slot in rest]
     foods = [canonical(food) for food in rest.get("food", ())]
-    if len(foods) == 1 and foods[0] in glossary().eateries:
+    if foods and glossary().eateries.issuperset(foods):
         nouns = [word("food", rest.pop("food")[0])]
     elif foods and nouns in (["restaurant"], ["place"]) and glossary().dishes.isdisjoint(foods):
         before.append(join([word("food", food) for food in rest.pop("food")], conjunction))

@@ -150,7 +150,12 @@ def _live(example: Example, said: Utterance) -> Example:
     """The turn as if this system had held the dialogue."""
     state = copy.copy(example.state)
     state.last_action = "any"
-    return Example(said, state, example.acts, unlabelled=example.unlabelled)
+
+    def unlabelled(meaning: Meaning) -> bool:
+        # Callers who never ask for a venue by name are no guide to visitors who do.
+        return meaning[:2] == ("inform", "name") or example.unlabelled(meaning)
+
+    return Example(said, state, example.acts, unlabelled=unlabelled)
 
 
 def _thinned(entries: list[ScoredText] | None, rng: random.Random) -> list[ScoredText]:

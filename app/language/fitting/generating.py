@@ -27,6 +27,7 @@ SITUATIONS = {
     "no match": 1.5, "listed": 1,
 }  # fmt: skip
 OPENINGS = ("welcomemsg", "repeat")
+ODD_NAMES = 100
 SPOKEN_SHARE = 0.25
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -44,20 +45,19 @@ class _Draft:
     """Each phrase that was drawn from a pool, and that pool."""
 
 
-def generated(count: int, rng: random.Random) -> Lesson:
-    generator = _Generator(rng)
-    examples = islice(filter(None, (generator.example() for _ in repeat(None))), count)
-    return Lesson(generator.town, [[example] for example in examples], support=0.375)
+def generated(count: int, rng: random.Random) -> list[Lesson]:
+    odd = count // 5
+    return [_Generator(rng, False).lesson(count - odd), _Generator(rng, True).lesson(odd)]
 
 
 class _Generator:
-    def __init__(self, rng: random.Random) -> None:
+    def __init__(self, rng: random.Random, odd_names: bool) -> None:
+        """Venues named by the grammar's own words teach when a word is not a name."""
         self.rng = rng
         grammar = (DATA / "sentences.txt").read_text("utf-8")
         venues = demo_venues()
-        # Venues named by the grammar's own words teach when a word is not a name.
         unusual = sorted(english().known.intersection(split(grammar)) - english().everyday)
-        for venue, word in zip(venues[::3], rng.sample(unusual, len(unusual)), strict=False):
+        for venue, word in zip(venues, rng.sample(unusual, ODD_NAMES * odd_names), strict=False):
             venue.facts["name"] = word.title()
         for venue in venues:
             venue.facts["atmosphere"] = rng.choice(ATMOSPHERES)
@@ -113,6 +113,10 @@ class _Generator:
                 "".join(rng.choices(string.ascii_lowercase, k=3 + n % 7)) for n in range(500)
             ],
         } | {service: services[service][:5] for service in ("taxi", "weather", "transport")}
+
+    def lesson(self, count: int) -> Lesson:
+        examples = islice(filter(None, (self.example() for _ in repeat(None))), count)
+        return Lesson(self.town, [[example] for example in examples], support=0.375)
 
     def example(self) -> Example | None:
         """None where the words around a phrase have changed what it stands for."""

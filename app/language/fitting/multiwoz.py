@@ -118,6 +118,8 @@ def _example(
         act, slot, values = meaning
         if act == "inform" and slot in ("parking", "internet"):
             return slot in slots
+        if act == "inform" and slot == "food" and "name" in slots:
+            return True  # The "pizza" of a name that the labels spell otherwise.
         if act == "inform" and values == (DONTCARE,):
             return bool(CUES["deny"].search(text)) or "any" in text
         if act == "inform" and any(

@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
+from app.dialogue.beliefs import describe
 from app.dialogue.state import DialogueState
 from app.dialogue.weights import TrackerWeights
 from app.language.choices import FIRST_HEAD, USUAL_HEADS
@@ -22,7 +22,7 @@ from app.language.understanding import Listener
 from app.tracker_fitting import fit_weights
 from app.tracking import follow, note_system_turn
 from cicerone.acts import ScoredActs
-from cicerone.corpus import labelled_slots, read_corpus, true_goal
+from cicerone.corpus import read_corpus, score
 from cicerone.errors import Invalid
 from cicerone.wire.dialogues import CorpusDialogue, RecordedTurn
 
@@ -53,7 +53,7 @@ def refit(
         lessons += [_repeated(lesson) for lesson in corpora.lessons(dialogues, rng)]
         calls += [d for d in dialogues if any(turn.asr and turn.label for turn in d.turns)]
     checks = _labelled(calibration) if calibration else None
-    lessons.append(generated(settings.generated, rng))
+    lessons += generated(settings.generated, rng)
     model = _train(lessons, None if fresh else load_model(), settings, report)
     if len(calls) >= MIN_CALLS:
         model.spoken = _tracker_weights(calls, fresh, settings, report)
@@ -80,15 +80,15 @@ def _train(
     report(f"Reading {sum(len(d) for lesson in lessons for d in lesson.dialogues):,} turns")
     course = Course(lessons, start.rows if start else [""], start.heads if start else USUAL_HEADS)
     batches = course.batches(random.Random(settings.seed))
-    rng = np.random.default_rng(settings.seed)
+    rngs = [np.random.default_rng(settings.seed + number) for number in range(settings.members)]
     shape = len(course.features), FIRST_HEAD + len(course.heads)
     if start:
         members = [descent.extended(start.network, *shape)]
     else:
-        members = [descent.fresh(*shape, settings.width, rng) for _ in range(settings.members)]
+        members = [descent.fresh(*shape, settings.width, rng) for rng in rngs]
     for number, member in enumerate(members, 1):
         report(f"Fitting network {number} of {len(members)}")
-        descent.descend(member, batches, settings, rng)
+        descent.descend(member, batches, settings, rngs[number - 1])
     weights = start.spoken if start else AT_FACE_VALUE
     return LanguageModel(course.features, course.heads, descent.averaged(members), weights)
 
@@ -108,7 +108,7 @@ def _tracker_weights(
     listener = Listener(corpora.town_of(calls), stand_in)
     heard = [_understood(listener, dialogue) for dialogue in calls[cut:]]
     start = replace(stand_in.spoken, temper=1.0)
-    fitted = fit_weights(listener.town, calls[cut:], heard, start, sweeps=3)
+    fitted = fit_weights(listener.town, calls[cut:], heard, start, sweeps=2)
     return fitted if fresh else replace(fitted, temper=stand_in.spoken.temper)
 
 
@@ -125,22 +125,16 @@ def _understood(listener: Listener, dialogue: CorpusDialogue) -> list[list[Score
 
 
 def _temper(model: LanguageModel, dialogues: Sequence[CorpusDialogue]) -> float:
-    """The power of the goals' probabilities that gives the top goal the best Brier score."""
+    """The power of the goals' probabilities that calibrates the top goal's best."""
     model.spoken = replace(model.spoken, temper=1.0)
-    listener, slots = Listener(corpora.town_of(dialogues), model), labelled_slots(dialogues)
-    outcomes = [
-        (
-            np.array([chance for chance, _, _ in now.hypotheses]),
-            tuple(now.goal.get(slot, "") for slot in slots) == true_goal(turn.label, slots),
-        )
-        for dialogue in dialogues
-        for turn, now in zip(dialogue.turns, follow(listener, _words(dialogue)), strict=True)
-        if turn.label and turn.asr
-    ]
-    if not outcomes:
-        raise Invalid("The corpus to calibrate on has no turn with both `asr` and a `label`.")
+    listener = Listener(corpora.town_of(dialogues), model)
+    beliefs = [[describe(now) for now in follow(listener, _words(d))] for d in dialogues]
+    goals = [belief.hypotheses for tracked in beliefs for belief in tracked]
+    untempered = [[goal.probability for goal in ranked] for ranked in goals]
 
     def error(power: float) -> float:
-        return sum(float(p[0] ** power / (p**power).sum() - right) ** 2 for p, right in outcomes)
+        for ranked, chances in zip(goals, untempered, strict=True):
+            ranked[0].probability = chances[0] ** power / sum(p**power for p in chances)
+        return score(dialogues, beliefs).calibration_error
 
-    return round(float(minimize_scalar(error, bounds=(0.2, 1.5), method="bounded").x), 2)
+    return min((percent / 100 for percent in range(30, 121, 2)), key=error)

@@ -1,0 +1,85 @@
+"""How well words are understood, through HTTP, on dialogues that the model was not fitted on.
+
+    python -m benchmarks.language FOLDER
+
+FOLDER is that of the public data, with dialogues/ and venues/ in it.
+"""
+
+import argparse
+from pathlib import Path
+
+from app.language.fitting import multiwoz
+from app.language.words import bare
+from benchmarks.harness import Clock, header, row, running
+from cicerone import EvaluateJob
+from cicerone.corpus import read_corpus, score
+from cicerone.wire.dialogues import RecordedTurn
+
+CORPORA = (("dstc2_dev", "asr"), ("dstc2_dev", "slu"), ("dstc2_dev", "text"), ("woz_dev", "text"))
+SIMULATED = (("text", 0.0), ("text", 0.1), ("asr", 0.15), ("asr", 0.3))
+
+
+def corpora(server, data):
+    header("Corpus", "From", "Joint goal", "Requests", "Calibration error", "Server CPU-s")
+    for name, source in CORPORA:
+        corpus = read_corpus(data / "dialogues" / f"{name}.jsonl.gz")
+        recorded = [
+            [RecordedTurn(system=t.system, **{source: getattr(t, source)}) for t in dialogue.turns]
+            for dialogue in corpus
+        ]
+        with Clock(server.process.pid) as clock:
+            beliefs = server.client.dialogues.track(recorded, "camrestaurants")
+        result = score(corpus, beliefs)
+        figures = result.joint_goal, result.requests, result.calibration_error
+        row(name, source, *(f"{figure:.3f}" for figure in figures), f"{clock.cpu:.1f}")
+
+
+def plain(value):
+    """Labels spell a value as its annotator did: "kings college", "night club"."""
+    return "".join(bare(value.replace("mutliple", "multiple"))).removeprefix("the")
+
+
+def exactly_right(log, goal, lenient):
+    """A goal of several types ("a place to stay") is MultiWOZ's domain, and no constraint there.
+
+    Its labels give `type=hotel` to only some of the visitors who say "a hotel", and a type beside
+    only some names. `lenient` leaves the type out of account in just those two cases.
+    """
+    truth = {slot: plain(value) for _, slot, value in multiwoz.constraints(log[1])}
+    held = {s: plain(value) for s, value in goal.items() if s != "type" or "|" not in value}
+    if lenient and ("name" in truth or (held.get("type"), truth.get("type")) == ("hotel", None)):
+        truth.pop("type", None)
+        held.pop("type", None)
+    return held == truth
+
+
+def first_turns(server, data):
+    _, held_out = multiwoz.read(data / "dialogues" / "multiwoz_val.json.zip")
+    recorded = [[RecordedTurn(text=log[0]["text"])] for log in held_out]
+    goals = [beliefs[0].goal for beliefs in server.client.dialogues.track(recorded, "cambridge")]
+    header(f"{len(held_out)} MultiWOZ first turns", "Exactly right")
+    for name, lenient in (("As labelled", False), ("Where the type is labelled by chance", True)):
+        right = sum(exactly_right(*pair, lenient) for pair in zip(held_out, goals, strict=True))
+        row(name, f"{right / len(goals):.3f}")
+
+
+def simulated(server):
+    header("Simulated visitors in Cambridge", "Word noise", "Success", "Turns")
+    for form, noise in SIMULATED:
+        request = EvaluateJob(town="cambridge", form=form, error_rate=noise, dialogues=500, seed=1)
+        metrics = server.client.jobs.run(request).metrics
+        row(form, noise, f"{metrics.success:.3f}", f"{metrics.turns:.1f}")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    data = parser.parse_args().data
+    with running(data, ("camrestaurants", "cambridge")) as server:
+        corpora(server, data)
+        first_turns(server, data)
+        simulated(server)
+
+
+if __name__ == "__main__":
+    main()
