@@ -19,6 +19,7 @@ from policy_store import tables as policy_tables
 from tests.operations.conftest import eventually, policy_file
 from tests.servers import Server
 from tourist_db import tables as town_tables
+from tourist_db.demo import demo_venues
 
 
 @pytest.fixture
@@ -34,10 +35,10 @@ def test_the_migrations_make_the_tables_that_the_code_defines(database):
     assert database.run(lambda db: compare_metadata(MigrationContext.configure(db), defined)) == []
 
 
-def test_servers_that_start_together_install_everything_once(sql):
+def test_servers_that_start_together_install_everything_once(site, sql):
     assert sql("SELECT count(*) FROM alembic_version") == [(1,)]
     assert sql("SELECT version FROM policies WHERE name = 'default'") == [(1,)]
-    assert sql("SELECT count(*) FROM venues WHERE town = 'demo'") == [(200,)]
+    assert site.client.towns.venues("demo").total == len(demo_venues())
 
 
 def test_a_newer_schema_is_left_alone(database):
