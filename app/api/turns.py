@@ -51,7 +51,7 @@ async def take_turn(request: Request) -> Response:
     try:
         turn = _TURN.validate_json(body or b"{}")
     except ValidationError as error:
-        raise Invalid(explain(error.errors())) from error
+        raise _invalid(error) from error
     if _trains(turn):
         require_operator(request, "Choosing a policy, simulating or exploring")
     _check(turn)
@@ -60,6 +60,10 @@ async def take_turn(request: Request) -> Response:
 
 def _json(content: bytes) -> Response:
     return Response(content, media_type="application/json")
+
+
+def _invalid(error: ValidationError) -> Invalid:
+    return Invalid(explain(error.errors(include_url=False, include_input=False)))
 
 
 def _trains(turn: Turn) -> bool:
@@ -91,7 +95,7 @@ async def _take_many(desk: Desk, body: bytes) -> list[Reply | Problem]:
             _check(turn)
             items.append(turn)
         except ValidationError as error:
-            items.append(Invalid(explain(error.errors())))
+            items.append(_invalid(error))
         except Invalid as error:
             items.append(error)
     answered = iter(await desk.take_many([item for item in items if isinstance(item, Turn)]))
@@ -108,6 +112,6 @@ def _parse_many(body: bytes) -> list[Any]:
         try:
             items: list[Any] = _ITEMS.validate_json(body)
         except ValidationError as error:
-            raise Invalid(explain(error.errors())) from error
+            raise _invalid(error) from error
         return items
     return turns
