@@ -17,8 +17,6 @@ TOWN_FILES = {
     "cambridge": [f"cambridge/{kind}_db.json" for kind in ("restaurant", "hotel", "attraction")],
     "camrestaurants": ["CamRestaurants-dbase.db", "--type", "restaurant", "--ontology", ONTOLOGY],
     "sfrestaurants": ["SFRestaurants-dbase.db", "--type", "restaurant"],
-    "dstc3": ["cambridge_dstc3.json"],
-    "edinburgh": ["edinburgh.geojson"],
 }
 
 

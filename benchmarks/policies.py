@@ -12,7 +12,7 @@ from cicerone import Act, EvaluateJob, TrainJob
 from simulator.learners import LEARNERS
 from simulator.running import Run
 
-TOWNS = ("cambridge", "camrestaurants", "sfrestaurants", "dstc3", "edinburgh")
+TOWNS = ("cambridge", "camrestaurants", "sfrestaurants")
 SEED = 2027
 
 
@@ -48,7 +48,12 @@ def pydial(client):
         success, reward = np.mean([bare_rule(crowd.visitor(seed)) for seed in range(4000)], axis=0)
         cells.append(f"{success:.1%}, {reward:.2f}")
     row("The bare rule, with no tracker", *cells)
-    for policy, form in (("eager", "top"), ("handcrafted", "slu"), ("default", "slu")):
+    for policy, form in (
+        ("eager", "top"),
+        ("handcrafted", "slu"),
+        ("default", "slu"),
+        ("default", "top"),
+    ):
         jobs = [evaluate(client, policy=policy, form=form, error_rate=r, **setting) for r in rates]
         row(f"`{policy}`, from `{form}`", *(shown(job.metrics) for job in jobs))
 
@@ -92,12 +97,6 @@ def visitors(client):
         )
 
 
-def towns(client):
-    header("Town", "`default` at 15% error")
-    for town in ("dstc3", "edinburgh"):
-        row(town, shown(evaluate(client, town=town, error_rate=0.15).metrics))
-
-
 def learners(client):
     header("Learner, 3,000 dialogues on cambridge", "15% error", "30% error")
     for algorithm in LEARNERS:
@@ -119,7 +118,7 @@ def seeds(client):
     row("mean", *(f"{reward:.2f}" for reward in np.mean(rewards, axis=0)))
 
 
-PARTS = {part.__name__: part for part in (baselines, pydial, visitors, towns, learners, seeds)}
+PARTS = {part.__name__: part for part in (baselines, pydial, visitors, learners, seeds)}
 
 
 def main():
