@@ -1,0 +1,24 @@
+import json
+
+import pytest
+
+from app.language.understanding import Listener
+from tests.language import harbour
+from tourist_db.town import Town
+from tourist_db.venue import Venue
+
+
+@pytest.fixture(scope="session")
+def two_towns(server, tmp_path_factory):
+    """The shared server, with the harbour town beside the demo town."""
+    file = tmp_path_factory.mktemp("harbour") / "harbour.json"
+    file.write_text(json.dumps(harbour.venues()))
+    imported = server.command("import", file, "--town", "harbour")
+    assert imported.returncode == 0, imported.stderr
+    return server
+
+
+@pytest.fixture(scope="session")
+def listeners(demo):
+    venues = [Venue(number, facts) for number, facts in enumerate(harbour.venues())]
+    return {"demo": Listener(demo), "harbour": Listener(Town("harbour", venues))}
