@@ -19,7 +19,8 @@ from tourist_db import wants
 from tourist_db.town import Town, VenueSet
 
 MAX_GOALS = 8
-MIN_PROBABILITY = 0.01
+MIN_PROBABILITY = 0.02
+"""Relative to the top goal, as given out."""
 MAX_EXCLUSIONS = 12
 GROUNDED = 0.5
 NEGLIGIBLE = 1e-12
@@ -56,7 +57,7 @@ def track(
         if not (venues := town.matching(zip(slots, goal, strict=True))):
             mass *= weights.no_match
         ranked.append((mass, goal, venues))
-        floor = floor or mass * MIN_PROBABILITY
+        floor = floor or mass * MIN_PROBABILITY ** (1 / weights.temper)
         total += mass
     ranked.sort(key=itemgetter(0), reverse=True)
 
