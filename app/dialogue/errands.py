@@ -12,6 +12,8 @@ COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
 
 def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town: Town) -> bool:
     """Clear the wants that a change of venue type leaves behind; say whether there was one."""
+    if state.last_action == "no_match":
+        _drop_unknown_places(goal, state, town)
     if "type" not in reading.wanted and _lacks_type(goal, state, town):
         # Told that there is no aquarium, the visitor asks for Thai food.
         moves_on = not COMMON_SLOTS.issuperset(reading.wanted) and state.last_action == "no_match"
@@ -36,6 +38,21 @@ def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town:
         if (second_errand or not applies) and slot not in reading.wanted:
             goal[column] = wants.UNSTATED
     return "type" not in reading.wanted
+
+
+def unknown_place(slot: str, want: str, town: Town) -> bool:
+    """Whether this wants somewhere that the town can't place."""
+    if slot not in ("near", "area") or not wants.constrains(want):
+        return False
+    known = town.can_place(want) if slot == "near" else want in town.ontology.values.get(slot, ())
+    return not known and wants.values_of(want) == [want]
+
+
+def _drop_unknown_places(goal: list[str], state: DialogueState, town: Town) -> None:
+    """The visitor has been told that these are unknown; kept, they would block every search."""
+    for column, slot in enumerate(state.slots):
+        if unknown_place(slot, goal[column], town):
+            goal[column] = wants.UNSTATED
 
 
 def _lacks_type(goal: list[str], state: DialogueState, town: Town) -> bool:

@@ -111,6 +111,9 @@ def _cannot(now: Situation) -> list[Act]:
 def _nearest(now: Situation) -> Nearest | None:
     """Give up as few wants as will do, and of those the ones that say least about the errand."""
     town = now.town
+    name = now.goal.get("name", wants.UNSTATED)
+    if wants.constrains(name) and not town.having("name", name):
+        return _similar_name(now, name)
     order = {"pricerange": 0, "area": 1, "food": 3, "name": 4}
     held = [slot for slot, want in now.goal.items() if slot != "type" and wants.constrains(want)]
     held.sort(key=lambda slot: order.get(slot, 2))
@@ -124,6 +127,15 @@ def _nearest(now: Situation) -> Nearest | None:
             changes = {slot: town.want_for(venue, slot) for slot in dropped}
             return Nearest(changes, venue, town.matching((kept | changes).items()).bit_count())
     return None
+
+
+def _similar_name(now: Situation, unknown: str) -> Nearest | None:
+    """For a name that the town lacks, one of the few that hold its first word."""
+    clue = f" {unknown.partition(' ')[0]} "
+    names = [name for name in now.town.names if clue in f" {name} "]
+    if not 0 < len(names) <= LIST_LENGTH:
+        return None
+    return Nearest({"name": names[0]}, now.town.venues[now.town.names[names[0]][0]], 1)
 
 
 def count(now: Situation) -> Move:

@@ -6,6 +6,7 @@ from app.dialogue.hearing import Question
 from app.language.glossary import glossary
 from app.language.grounding import COMPARISONS
 from app.language.wording import (
+    DIETS,
     KIND_SLOTS,
     amenity,
     join,
@@ -36,7 +37,11 @@ def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) 
         if about is None and (other := _stand_in(venue, slot, values)):
             if (other, None) in given:
                 continue
+            if slot == "food":
+                unknown.append(_unknown(slot, about))  # drinks are no answer, only a help
             slot, values = other, venue.values(other)
+        if slot != "pricerange" and _says_free(given.get(("pricerange", None), ()), values):
+            continue
         if slot == "open":
             sentences.append(_opening(venue, "it" if named else name, about, values))
             named = True
@@ -55,6 +60,10 @@ def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) 
         subject = "it" if named else name
         sentences.append(f"I'm afraid I don't know {join(unknown, 'or')}.".replace("\0", subject))
     return " ".join(sentences)
+
+
+def _says_free(*answers: Sequence[str]) -> bool:
+    return all([canonical(value) for value in values] == ["free"] for values in answers)
 
 
 def _stand_in(venue: Venue, slot: str, values: Sequence[str]) -> str | None:
@@ -81,6 +90,8 @@ def _verdict(about: str | None, values: Sequence[str]) -> str:
         return ""
     if about in COMPARISONS:
         return f"I know of nothing {about}: "
+    if about in ("yes", "no") and canonical(values[0]) not in ("yes", "no"):
+        return ""  # "limited" and "outside" are neither
     return "yes, " if about in map(canonical, values) else "no, "
 
 
@@ -107,10 +118,14 @@ def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
             return f"{it} is in the {told} price range"
         case "food" | "drinks":
             return f"{it} serves {quality(slot, values, 'and').removeprefix('serving ')}"
+        case "stars" if told == "0":
+            return f"{it} has no star rating"
         case "stars":
             return f"{it} has {told} star{'' if told == '1' else 's'}"
     if canonical(told) in ("yes", "no"):
         return f"{it} {'has' if canonical(told) == 'yes' else 'does not have'} {amenity(slot)}"
+    if slot in DIETS or glossary().is_amenity(slot):
+        return f'for {amenity(slot) if slot in DIETS else label(slot)}, {it} is listed as "{told}"'
     thing = label(slot)
     verb = "are" if thing.endswith("s") and not thing.endswith(("ss", "us")) else "is"
     return f"the {thing}{f' of {name}' if name else ''} {verb} {told}"
@@ -120,6 +135,6 @@ def _unknown(slot: str, about: str | None) -> str:
     """A null character stands for the venue."""
     if slot == "distance":
         return "how far \0 is" + (f" from {word('near', about)}" if about else "")
-    if about in ("yes", "no") or glossary().is_amenity(slot):
+    if about in ("yes", "no") or slot in DIETS or glossary().is_amenity(slot):
         return f"whether \0 has {amenity(slot)}"
-    return f"the {label(slot)} for \0"
+    return "what food \0 serves" if slot == "food" else f"the {label(slot)} for \0"

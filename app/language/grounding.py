@@ -58,6 +58,10 @@ def _about_venues(act: str, names: tuple[str, ...], state: DialogueState, town: 
     if names[1:]:
         met = (town.venue(venue) for venue in (*state.listed, *state.offered))
         seen = {canonical(venue.name) for venue in met if venue}
+        if "name" in state.slots:
+            # After "Pizza Hut", "the Cherry Hinton one" is one of its branches.
+            sought = state.goals[0][state.slots.index("name")]
+            seen.update(() if wants.is_exclusion(sought) else wants.values_of(sought))
         names = tuple(name for name in names if name in seen) or names
     return [Act("deny" if act == "deny" else "inform", "name", name) for name in names]
 

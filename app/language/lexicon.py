@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
+from app.language import wording
 from app.language.glossary import glossary
 from app.language.words import FUNCTION_WORDS, NUMBERS, bare, english
 from cicerone.acts import OUT_OF_SCOPE, canonical
@@ -122,6 +123,8 @@ class Lexicon:
                 if value not in numbers and value not in NUMBERS:
                     own.update({form: value for form in _forms(_key(value)) if form not in own})
                     self._add_value([value], slot, [value], "exact")
+                    if slot in wording.KIND_SLOTS and wording.word(slot, value).count(" or "):
+                        self._add_value([wording.word(slot, value)], slot, [value], "exact")
                     for word in bare(value):
                         self._by_word.setdefault((slot, word.removesuffix("s")), []).append(value)
         self.numeric.setdefault("stars", list("12345"))

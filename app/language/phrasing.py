@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from app.dialogue import moves
+from app.dialogue.errands import unknown_place
 from app.dialogue.hearing import Question
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.language import facts, suggestions
 from app.language.glossary import glossary
 from app.language.wording import (
+    COMPASS,
     KIND_SLOTS,
     amenity,
     goal_phrase,
@@ -77,6 +79,12 @@ def _text(now: Situation, move: Move) -> str:
             )
         case "greet" | "help" | "restart":
             return _introduce(now, move)
+        case "no_match" if suggestions.turned_down(now):
+            return _vary(
+                state.repeats - 1,
+                "All right. What would you like instead?",
+                f'You could ask for "{suggestions.example(now)}", or say "goodbye".',
+            )
         case "close":
             return "Goodbye, and enjoy your visit!"
         case "say_again":
@@ -244,23 +252,42 @@ def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Quest
 
 def _no_match(now: Situation, move: Move) -> str:
     town, nearest = now.town, move.nearest
+    name = now.goal.get("name", wants.UNSTATED)
+    if wants.constrains(name) and not town.having("name", name):
+        text = f"I'm sorry, there is no {goal_phrase({'name': name}, town)} that I know of."
+        if nearest:
+            return f"{text} Do you mean {title(nearest.venue.name)}?"
+        return f"{text} What else can I find for you?"
     text = f"I'm sorry, there is no {goal_phrase(now.goal, town)} that I know of."
-    near = now.goal.get("near", wants.UNSTATED)
-    if wants.constrains(near) and wants.values_of(near) == [near] and not town.can_place(near):
-        verb = "are" if near == "you" else "is"
-        text = f"I'm sorry, I don't know where {word('near', near)} {verb}."
+    unknown = [w for s, w in now.goal.items() if unknown_place(s, w, town) and w not in COMPASS]
+    if unknown:
+        verb = "are" if unknown[0] == "you" else "is"
+        text = f"I'm sorry, I don't know where {word('near', unknown[0])} {verb}."
     elif move.undecided:
         some = "one place" if move.undecided == 1 else f"{move.undecided:,} places"
         text += f" For {some} I don't have the details to tell."
+    alike = _of_a_like_kind(now)
     if nearest is None:
         kinds = [plural(word("type", kind)) for kind in suggestions.choices(now, "type")]
         return f"{text} I do know of {join(kinds)}." if kinds else text
     instead = now.goal | nearest.changes
     if nearest.count == 1:
         found = with_article(goal_phrase(instead, town))
-        return f"{text} There is {found}, though. Would that do?"
+        return f"{text} There is {found}, though. Would that do?{alike}"
     found = goal_phrase(instead, town, many=True)
-    return f"{text} There are {nearest.count:,} {found}, though. Would one of those do?"
+    return f"{text} There are {nearest.count:,} {found}, though. Would one of those do?{alike}"
+
+
+def _of_a_like_kind(now: Situation) -> str:
+    """Whoever finds no cheap hotel will want to hear of the cheap guesthouse."""
+    kind = now.goal.get("type")
+    for kinds, _ in glossary().umbrellas.values():
+        for other in kinds if kind in kinds else ():
+            goal = now.goal | {"type": other}
+            if count := now.town.matching(goal.items()).bit_count():
+                found = goal_phrase(goal, now.town, many=count > 1)
+                return f" Or ask for {f'one of {count:,}' if count > 1 else 'the'} {found}."
+    return ""
 
 
 def _decline(now: Situation, move: Move) -> str:

@@ -6,6 +6,7 @@ What the visitor means by a mention (a wish, a refusal, a question, nothing) is 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from app.language.lexicon import IDIOM, Lexicon, Sense
 from app.language.names import INDEFINITE, NameMatch, Names
@@ -123,10 +124,31 @@ class Spotter:
                 continue
             if any(m.end - m.start > end - start for m in clashes):
                 continue
+            district = any(m.slot == "area" and (m.start, m.end) == (start, end) for m in clashes)
+            if district and (not match.whole or words[start - 1 : start] == ["in"]):
+                continue
             if source := self._evidence(words, match, meanings, capitals):
                 named = Mention(start, end, Sense("name", match.names, "name", source))
+                if self._goes_on(words, match, meanings, capitals):
+                    other = Sense("name", (" ".join(words[start : end + 1]),), "name", source)
+                    named = Mention(start, end + 1, other)
                 mentions = _placed(named, mentions)
-        return mentions
+        return _with_branches(words, mentions)
+
+    def _goes_on(
+        self,
+        words: Sequence[str],
+        match: NameMatch,
+        meanings: dict[int, Sense],
+        capitals: frozenset[str],
+    ) -> bool:
+        """Whether the next word makes another name of it: "Abbey Mews" is no "Abbey Gallery"."""
+        end = match.end
+        if match.whole or end - match.start > 1 or end == len(words) or end in meanings:
+            return False
+        word = words[end]
+        rare = word in english().known and word not in english().common
+        return word not in FUNCTION_WORDS and word.isalpha() and (rare or word in capitals)
 
     def _evidence(
         self,
@@ -244,6 +266,18 @@ def _with_facility(words: Sequence[str], mentions: list[Mention]) -> list[Mentio
     unknown = Sense(article + " ".join(words[start:end]), ("yes",), "amenity", "new")
     facility = next((s for m in inside for s in m.rivals if s.role == "amenity"), unknown)
     return _placed(Mention(start, end, facility), mentions)
+
+
+def _with_branches(words: Sequence[str], mentions: list[Mention]) -> list[Mention]:
+    """ "Pizza Hut in Cherry Hinton" is the one name that holds both parts."""
+    for first, second in pairwise(mentions):
+        linked = words[first.end : second.start] in (["in"], ["at"], ["on"], [","])
+        if linked and first.slot == second.slot == "name":
+            both = tuple(name for name in first.values if name in second.values)
+            if both:
+                branch = Sense("name", both, "name", "whole")
+                return _placed(Mention(first.start, second.end, branch), mentions)
+    return mentions
 
 
 def _placed(new: Mention, mentions: list[Mention]) -> list[Mention]:

@@ -78,10 +78,21 @@ def suggest(now: Situation, move: Move) -> list[str]:
     return [*(_button(slot, value) for value in choices(now, slot)), "Help"]
 
 
+def turned_down(now: Situation) -> bool:
+    """The visitor has said no to what was put forward for want of a match, and nothing else."""
+    chance = now.hearing.chance.get
+    refused = chance("negate", 0.0) > 0.5 > chance("inform", 0.0)
+    return refused and now.hearing.prompt.no_match and now.state.repeats > 0
+
+
 def _after_no_match(now: Situation, move: Move) -> list[str]:
     slot = next(iter(move.nearest.changes)) if move.nearest else "type"
     others = [] if slot == "name" else [_button(slot, value) for value in choices(now, slot)[:2]]
-    return [*(["Yes, please"] if move.nearest else []), *others, START_OVER]
+    return [
+        *(["Yes, please"] if move.nearest and not turned_down(now) else []),
+        *others,
+        START_OVER,
+    ]
 
 
 def _button(slot: str, want: str) -> str:

@@ -13,6 +13,7 @@ from app.language.grounding import ground
 from app.language.model import AT_FACE_VALUE, LanguageModel, load_model
 from app.language.place_time import PlaceAndTime
 from app.language.readings import NEGLIGIBLE, Options, n_best
+from app.language.rules import Rules
 from app.language.sentence import Encode, Sentence
 from app.language.spotting import Spotter
 from cicerone.acts import ScoredActs
@@ -71,6 +72,7 @@ class Listener:
         self.model = model or load_model()
         self.reader = Reader(town, self.model.encode)
         self._place_and_time = PlaceAndTime(town, self.reader.spotter)
+        self._rules = Rules(town, self._place_and_time.landmarks)
         self._guessable = [
             number < len(USUAL_HEADS) or head.values[0] in town.ontology.values.get(head.slot, ())
             for number, head in enumerate(self.model.heads)
@@ -90,7 +92,11 @@ class Listener:
         evidence = self.reader.evidence(heard, state, system_text)
         # Of a list, the model weighs the confidences itself. A lone entry is read as if typed.
         scale = 1.0 if evidence.spoken else min(heard[0][1], 1.0)
-        readings = self._readings(evidence, state, scale, bool(system_text))
+        chances = self._chances(evidence)
+        self._prune(chances)
+        text = None if evidence.spoken else said.text or rest.text or ""
+        self._rules.correct(chances, text, heard[0][0], state)
+        readings = self._readings(chances, evidence, state, scale, bool(system_text))
         if phrases:
             readings = [ScoredActs([*r.acts, *phrases], r.confidence) for r in readings]
         if said.slu:
@@ -117,10 +123,13 @@ class Listener:
         return chances
 
     def _readings(
-        self, evidence: Evidence, state: DialogueState, scale: float, recorded: bool
+        self,
+        chances: dict[Meaning, float],
+        evidence: Evidence,
+        state: DialogueState,
+        scale: float,
+        recorded: bool,
     ) -> list[ScoredActs]:
-        chances = self._chances(evidence)
-        self._prune(chances)
         wants: dict[str, Options] = {}
         others: Options = []
         for meaning, chance in chances.items():

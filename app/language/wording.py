@@ -17,10 +17,12 @@ COMPASS = frozenset({"centre", "center", "north", "south", "east", "west"})
 KIND_SLOTS = ("category", "type")
 """The slots that say what a place is, the more exact one first."""
 SMALL_WORDS = frozenset({"a", "an", "and", "at", "by", "de", "du", "from", "in", "of", "on", "the"})
+DIETS = frozenset({"vegan", "vegetarian", "halal", "kosher", "gluten free", "organic"})
 MAX_KINDS = 3
 MAX_INITIALS = 5
 
 _WORD = re.compile(r"(?<![\w'\u2019])[^\W\d_]+")
+_ACTIVITY = re.compile(r"\w{4,}ing|\w+ watching")
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|uk|uru|us[eu]|one\b)[aeiou]|hour|8|1[18]\b", re.IGNORECASE)
 
 
@@ -43,6 +45,8 @@ def with_article(noun: str) -> str:
 
 
 def plural(noun: str) -> str:
+    if " or " in noun:
+        return " and ".join(map(plural, noun.split(" or ")))
     head, joint, rest = noun.partition(" of ") if " of " in noun else noun.partition(" to ")
     if head.endswith(("ss", "us", "sh", "ch", "x")):
         head += "es"
@@ -65,7 +69,7 @@ def word(slot: str, value: str) -> str:
     """A searchable value as it is written inside a sentence."""
     value = canonical(value.replace("_", " ")) if slot != "name" else value
     if slot in KIND_SLOTS:
-        return glossary().nouns.get(value, value)
+        return glossary().nouns.get(value) or _kind(value)
     if slot == "open":
         return moments.spell(value)
     if slot == "near":
@@ -73,10 +77,28 @@ def word(slot: str, value: str) -> str:
     if slot == "pricerange":
         return "moderately priced" if value == "moderate" else value
     if slot == "stars":
-        return f"{value}-star"
+        return "unrated" if value == "0" else f"{value}-star"
     if slot == "name" or (slot == "area" and value not in COMPASS):
         return title(value)
     return title(value) if slot == "food" and _is_of_a_people(value) else value
+
+
+def _kind(value: str) -> str:
+    """A noun for one venue, where a town has headings: "gardens", "pubs and bars", "walking"."""
+    first, joint, second = value.partition(" and ")
+    if joint and _singular(first) != first:
+        return f"{_singular(first)} or {_singular(second)}"
+    activity = _ACTIVITY.fullmatch(value) and value not in ("building", "lodging")
+    return f"{value} spot" if activity else _singular(value)
+
+
+def _singular(noun: str) -> str:
+    before, space, last = noun.rpartition(" ")
+    if not last.endswith(("ss", "us", "is", "ics", "news", "mews")) and " of " not in noun:
+        for one in (last[:-1], last[:-2], last[:-3] + "y"):
+            if one in english().common and plural(one) == last != one:
+                return before + space + one
+    return noun
 
 
 def _is_of_a_people(food: str) -> bool:
@@ -94,7 +116,7 @@ def landmark(value: str) -> str:
 
 def amenity(slot: str) -> str:
     """What follows "has" or "with"."""
-    return glossary().amenity(slot)
+    return f"{slot} options" if slot in DIETS else glossary().amenity(slot)
 
 
 def quality(slot: str, values: Sequence[str], conjunction: str = "or") -> str:

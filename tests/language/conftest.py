@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -10,11 +11,12 @@ from tourist_db.venue import Venue
 
 @pytest.fixture(scope="session")
 def two_towns(server, tmp_path_factory):
-    """The shared server, with the harbour town beside the demo town."""
+    """The shared server, with the harbour town and the uplands beside the demo town."""
     file = tmp_path_factory.mktemp("harbour") / "harbour.json"
     file.write_text(json.dumps(harbour.venues()))
     imported = server.command("import", file, "--town", "harbour")
     assert imported.returncode == 0, imported.stderr
+    server.client.towns.import_files("uplands", [Path(__file__).with_name("uplands.json")])
     return server
 
 

@@ -1,7 +1,7 @@
 """Holds the conversations in transcripts/ with a real server.
 
 == A title                  starts a dialogue, held in both towns
-== A title [demo]           in that town alone
+== A title [demo]           in that town alone; the uplands are kept as open data often is
 > words                     what the visitor types
 goal: area=north, food=thai the belief's whole goal, apart from the type if that is left out
 excludes: food=thai         what the top goal rules out
