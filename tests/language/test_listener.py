@@ -13,7 +13,7 @@ from simulator.speaking_noise import mishear, mistype
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
-TOWNS = pytest.mark.parametrize("town", ["demo", "harbour"])
+TOWNS = pytest.mark.parametrize("town", ["demo", "seaport"])
 
 
 def understood(listener, last_acts=(), **said):
@@ -91,7 +91,7 @@ sentences = st.text(max_size=60) | st.lists(st.sampled_from(WORDS.split())).map(
 
 @given(st.lists(st.tuples(sentences, st.floats(0, 1)), max_size=4))
 def test_any_words_give_a_sound_list(listeners, entries):
-    readings = understood(listeners["harbour"], asr=heard(*entries))
+    readings = understood(listeners["seaport"], asr=heard(*entries))
     assert sum(reading.confidence for reading in readings) <= 1 + 1e-6
     assert all(act.act in USER_ACTS for reading in readings for act in reading.acts)
 

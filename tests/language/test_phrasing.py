@@ -28,7 +28,7 @@ def test_capitals():
 
 
 def test_goals(listeners):
-    town = listeners["harbour"].town
+    town = listeners["seaport"].town
     goal = {"food": wants.any_of(["thai", "indian"]), "pricerange": wants.none_of(["expensive"])}
     assert goal_phrase(goal, town, many=True) == "Indian or Thai restaurants that are not expensive"
     goal = {
@@ -41,7 +41,7 @@ def test_goals(listeners):
     assert goal_phrase(goal, town) == "4-star hotel in Old Port with parking and wifi"
 
 
-@pytest.mark.parametrize("town", ["demo", "harbour"])
+@pytest.mark.parametrize("town", ["demo", "seaport"])
 def test_every_suggestion_is_understood(two_towns, town):
     rng = random.Random(0)
     for _ in range(12):

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import pytest
 
-TOWNS = ("demo", "harbour")
+TOWNS = ("demo", "seaport")
 
 
 def transcripts():
