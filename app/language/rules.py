@@ -172,11 +172,12 @@ class _Turn:
     def branch(self) -> None:
         """After "Pizza Hut", "the city centre one" picks a branch, and is no wish for an area."""
         sought = self._held("name")
-        names = [] if wants.is_exclusion(sought) else wants.values_of(sought)
-        if names[1:] and "one" in self.words:
+        if "one" in self.words and wants.constrains(sought) and not wants.is_exclusion(sought):
+            met = filter(None, map(self.town.venue, self.state.offered))
+            names = {*wants.values_of(sought), *(canonical(venue.name) for venue in met)}
             clues = set(self.words) - FUNCTION_WORDS - {"meant", "mean"}
             picked = [name for name in names if clues.issubset(bare(name))]
-            if len(picked) == 1:
+            if clues and len(picked) == 1 and "not" not in self.words:
                 self._only(Meaning("inform", "name", (picked[0],)))
 
     def kind_of_price(self) -> None:
@@ -212,6 +213,9 @@ class _Turn:
                     if meaning.act == "inform" or meaning.values == mention.values:
                         del self.chances[meaning]
                 self._inform("name", canonical(venue.name))
+                if mention.slot == "type":
+                    # Back on that errand, "another one" is another hotel.
+                    self._inform("type", canonical(venue.values("type")[0]))
             return
 
     def another_of_a_kind(self) -> None:
