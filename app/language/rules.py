@@ -220,6 +220,10 @@ class _Turn:
 
     def another_of_a_kind(self) -> None:
         """ "Another museum" wants a museum, though the last one was found by its name."""
+        venue = self.town.venue(self.state.venue)
+        by_name = venue and wants.constrains(self._held("name")) and not self._held("type")
+        if venue and by_name and self._likely("reqalts") and not self._likely("inform", "deny"):
+            self._inform("type", canonical(venue.values("type")[0]))
         for mention in self.mentions:
             another = mention.start and self.words[mention.start - 1] in ("another", "other")
             exact = mention.slot in KIND_SLOTS and mention.sense.source in ("exact", "synonym")
