@@ -15,9 +15,9 @@ def reviewed(tmp_path_factory):
         for words, helped in [
             ([OFFERED], True),
             ([OFFERED, "a hotel"], None),
-            (["Blorp zib!", "blorp zib", "a hotel"], None),
+            (["Blorp zib!", "blorp zib", "help"], None),
             ([OFFERED, "blorp zib", "Fnord"], False),
-            (["a bar"], None),
+            (["hello"], None),
         ]:
             reply = client.say()
             for text in words:
@@ -31,7 +31,7 @@ def test_failed_dialogues_come_first_whatever_the_page_size(reviewed):
     whole = reviewed.client.dialogues.review()
     assert [(item.ending, item.opening, item.turns) for item in whole.items] == [
         ("not-helped", OFFERED, 4),
-        ("no-venue", "a bar", 2),
+        ("no-venue", "hello", 2),
         ("no-venue", "Blorp zib!", 4),
         ("venue", OFFERED, 3),
         ("helped", OFFERED, 2),
