@@ -98,7 +98,7 @@ def test_fitting_recovers_the_settings_of_a_simulated_corpus(server, tmp_path):
         tmp_path / name for name in ("truth.json", "corpus.jsonl", "fitted.json")
     )
     truth.write_text(Visitors(user=user, channel=channel).model_dump_json())
-    simulated = server.command("simulate", corpus, "--visitors", truth, "--policy", "handcrafted")
+    simulated = server.command("simulate", corpus, "--visitors", truth, "--exploration", 0.6)
     assert simulated.returncode == 0, simulated.stderr
     assert server.command("fit-visitors", fitted, "--corpus", corpus).returncode == 0
 

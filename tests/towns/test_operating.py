@@ -140,7 +140,7 @@ def test_openstreetmap_through_a_stand_in(tmp_path):
         url = f"http://127.0.0.1:{stand_in.server_port}"
         with Server(tmp_path, nominatim_url=url, overpass_url=url) as server:
             printed = server.command("import", "--osm", "Ely", "--town", "ely").stdout
-            assert "Ely, UK: 1 venues" in printed and "OpenStreetMap contributors" in printed
+            assert "Ely, UK: 1 venue," in printed and "OpenStreetMap contributors" in printed
             assert server.client.towns.import_files("ely", osm="ely").unchanged == 1
             assert "OpenStreetMap" in server.client.towns.venues("ely").credit
             with pytest.raises(Unavailable, match="429"):
