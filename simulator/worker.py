@@ -30,7 +30,7 @@ from simulator.training import train
 
 SERVER_PATIENCE_SECONDS = 3600
 TOWN_PATIENCE_SECONDS = 30
-POLL_SECONDS = 0.1
+POLL_SECONDS = 0.25
 PART_PRIORITY = 10
 """Lower goes first, so a single job does not wait for the whole of a grid."""
 

@@ -30,6 +30,7 @@ LIKELY = 0.5
 CLEAR = 0.75
 SURE = 0.9
 CERTAIN = 0.99
+MANY = 25
 MAX_QUESTIONS = 8
 CONTACT_DETAILS = ("address", "phone", "postcode")
 ERRAND_QUESTIONS = (OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT)
@@ -212,8 +213,22 @@ class TouristSummary:
             if self.doubted_slot in now.goal and self.open_questions:
                 checks |= CONFIRM_AND_ASK
         asks = ASK if self.open_questions else 0
-        offers = OFFER if self.candidates and (now.goal or not asks) else 0
+        offers = OFFER if self.candidates and not (asks and self._vague()) else 0
         return checks, checks | asks | offers | (0 if now.matches else NO_MATCH)
+
+    def _vague(self) -> bool:
+        """To "I need a hotel", a clerk asks one question before naming one of dozens."""
+        now = self.now
+        if not now.goal:
+            return True
+        fresh = not (now.state.last_action == "ask" or self.fits or self.questions)
+        only_type = len(now.goal) == 1 and "type" in now.goal
+        return (
+            only_type
+            and fresh
+            and now.hearing.confidence >= CERTAIN
+            and now.matches.bit_count() > MANY
+        )
 
     def _alternatives(self) -> int:
         """Once every match has been offered, say so or go round again."""

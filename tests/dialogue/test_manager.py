@@ -92,3 +92,8 @@ def test_a_doubtful_turn_leaves_the_choice_to_the_policy(talk):
         "offer",
     } <= why.scores.keys()
     assert why.action == max(why.scores, key=why.scores.get)
+
+
+def test_a_vague_wish_gets_one_question_before_an_offer(talk):
+    assert kinds(talk.say("inform(type=restaurant)")) == {"request"}
+    assert talk.say("request(phone)").venue["type"] == "restaurant"
