@@ -6,11 +6,13 @@ or the error leaves on standard output.
 """
 
 import gc
+import os
 import subprocess
 import sys
 from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
+from typing import NoReturn
 
 import msgspec
 
@@ -53,7 +55,14 @@ def run(
     return ImportReport.model_validate_json(body)
 
 
-def _carry_out(order: Order) -> ImportReport:
+def _leave(status: int, body: str) -> NoReturn:
+    """At once: freeing a large town object by object takes time, and the server needs the room."""
+    sys.stdout.buffer.write(msgspec.json.encode((status, body)))
+    sys.stdout.flush()
+    os._exit(0)
+
+
+def _carry_out(order: Order) -> NoReturn:
     import sqlalchemy as sa
 
     from app.storage.database import Database
@@ -69,10 +78,10 @@ def _carry_out(order: Order) -> ImportReport:
             before = list(town.venues), deepcopy(town.customs)
             report = plan(town, uploads, options)
             if options.dry_run or before == (town.venues, town.customs):
-                return report
+                _leave(200, report.model_dump_json())
             with suppress(store.Overtaken):
                 store.publish(database.run, town)
-                return report
+                _leave(200, report.model_dump_json())
     except sa.exc.OperationalError as error:
         raise Unavailable(f"The database failed ({error.orig}). Nothing has changed.") from None
 
@@ -86,10 +95,9 @@ def _main() -> None:
     gc.disable()  # it would only walk the growing heap again and again
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
     try:
-        outcome = 200, _carry_out(order).model_dump_json()
+        _carry_out(order)
     except CiceroneError as error:
-        outcome = error.status, str(error)
-    sys.stdout.buffer.write(msgspec.json.encode(outcome))
+        _leave(error.status, str(error))
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ from tourist_db.record import Customs, TownRecord
 from tourist_db.tables import editions, towns, venues
 from tourist_db.venue import Venue
 
-ROWS_PER_TRANSACTION = 1000
+ROWS_PER_TRANSACTION = 2500
 PAUSE_SECONDS = 0.004
 """SQLite keeps no queue for its lock: waiting writers poll, and must find it free."""
 READ_ATTEMPTS = 20

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 from app.speech.decoding import RATE, Samples, decode
 from app.speech.models import whisper_folder
 from app.speech.priming import Primer, words_in
-from app.speech.settings import MAX_SECONDS
+from app.speech.settings import MAX_SECONDS, THREADS
 from cicerone.wire.speech import Heard
 
 BEAM = 5
@@ -40,7 +40,9 @@ class Guess(NamedTuple):
 class Recogniser:
     def __init__(self, name: str) -> None:
         folder = whisper_folder(name)
-        self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8", intra_threads=1)
+        self._model = ctranslate2.models.Whisper(
+            str(folder), compute_type="int8", intra_threads=THREADS
+        )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor(feature_size=self._model.n_mels)
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []

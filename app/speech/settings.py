@@ -7,6 +7,8 @@ MAX_SECONDS = 30
 """Whisper hears no more at once."""
 MAX_RECORDING_BYTES = 12 * 2**20
 """Room for `MAX_SECONDS` of 48 kHz stereo in floating point."""
+THREADS = 2
+"""For each model. A second costs a third more CPU, and takes a quarter off the wait."""
 
 
 class SpeechSettings(BaseSettings):
@@ -17,6 +19,6 @@ class SpeechSettings(BaseSettings):
     voice: str = "en_US-ljspeech-medium"
     """The name of a Piper voice, or its .onnx file."""
     speech_workers: PositiveInt = 1
-    """Processes that listen, and as many that speak. Each uses one core."""
+    """Processes that listen, and as many that speak. Each uses two cores while it works."""
     speech_queue: PositiveInt = 16
     """Recordings, and as many spoken replies, that may be in hand at once."""

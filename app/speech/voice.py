@@ -7,6 +7,7 @@ import onnxruntime
 from piper import PiperConfig, PiperVoice
 
 from app.speech.models import voice_file
+from app.speech.settings import THREADS
 
 PAUSE_SECONDS = 0.15
 
@@ -16,7 +17,7 @@ class Voice:
         file = voice_file(name)
         config = PiperConfig.from_dict(json.loads(Path(f"{file}.json").read_bytes()))
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.intra_op_num_threads, options.inter_op_num_threads = THREADS, 1
         self._piper = PiperVoice(onnxruntime.InferenceSession(file, options), config)
 
     def __call__(self, sentence: str) -> tuple[int, bytes]:
