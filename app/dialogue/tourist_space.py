@@ -186,6 +186,8 @@ class TouristSummary:
             unsettled = now.state.last_action in ("ask_more", "ask_repeat", "say_again")
             doubtful = unsettled or now.chance_of_fit(self.current) < SURE
             return ANSWER | (OFFER if doubtful and hearing.confidence < CERTAIN else 0)
+        if self.fits and min(bye, chance("request", 0.0)) >= LIKELY and self.questions:
+            return ANSWER  # never hang up on a question
         if bye >= CERTAIN or (bye >= SURE and now.state.answered):
             return CLOSE
         if hearing.unheard >= SURE:

@@ -94,10 +94,16 @@ class Belief:
 
 
 @dataclass(slots=True)
+class Understood:
+    acts: list[Act]
+    confidence: float
+
+
+@dataclass(slots=True)
 class Why:
     """What was understood, and how the policy scored the actions that were open to it."""
 
-    understood: list[ScoredActs]
+    understood: list[Understood]
     action: str
     scores: dict[str, float]
 

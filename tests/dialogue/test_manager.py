@@ -97,3 +97,15 @@ def test_a_doubtful_turn_leaves_the_choice_to_the_policy(talk):
 def test_a_vague_wish_gets_one_question_before_an_offer(talk):
     assert kinds(talk.say("inform(type=restaurant)")) == {"request"}
     assert talk.say("request(phone)").venue["type"] == "restaurant"
+
+
+def test_a_question_heard_with_a_goodbye_is_answered(talk):
+    venue = talk.say(CHEAP_ITALIAN).venue
+    reply = talk.say(("bye request(postcode)", 0.7), ("bye", 0.3))
+    assert Act("inform", "postcode", venue["postcode"]) in reply.acts
+    assert not reply.done
+
+
+def test_what_was_understood_always_has_its_confidence(server):
+    turn = {"slu": [{"acts": [{"act": "hello"}], "confidence": 1.0}], "include": ["why"]}
+    assert server.visitor.post("/v1/turns", json=turn).json()["why"]["understood"] == turn["slu"]
