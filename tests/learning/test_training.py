@@ -126,7 +126,7 @@ def test_scoring_and_fitting_the_tracker_on_a_corpus(server, tmp_path):
 def test_a_simulated_turn_is_the_same_whatever_else_is_in_the_request(server):
     def turn(seed):
         return Turn(
-            text="a hotel", simulated=True, exploration=0.5, seed=seed, include=("features",)
+            text="a cheap hotel", simulated=True, exploration=0.5, seed=seed, include=("features",)
         )
 
     together = server.client.turns([turn(seed) for seed in range(70)])
