@@ -12,7 +12,7 @@ from app.dialogue.state import DialogueState
 from app.language.phrasing import phrase
 from app.language.understanding import Listener
 from cicerone.acts import ScoredActs
-from cicerone.wire.turns import Decision, Reply, Turn, Understood, Why
+from cicerone.wire.turns import Decision, Reply, Turn, Why
 from policy_store.kinds import Floats
 from policy_store.policy import Policy
 
@@ -97,5 +97,4 @@ def _include(answer: Answer, policy: Policy, scores: Floats, row: int) -> None:
             for index, (action, score) in enumerate(zip(actions, scores[row].tolist(), strict=True))
             if decision.mask >> index & 1
         }
-        understood = [Understood(entry.acts, entry.confidence) for entry in answer.understood or ()]
-        reply.why = Why(understood, actions[decision.action], allowed)
+        reply.why = Why(answer.understood or [], actions[decision.action], allowed)

@@ -3,7 +3,6 @@
 import asyncio
 import hmac
 import time
-from base64 import b64decode, b64encode
 from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,8 +20,9 @@ from app.storage import dialogues, log
 from app.storage.database import Database
 from cicerone.engines import AWAY, PATIENCE_SECONDS
 from cicerone.errors import CiceroneError, Conflict, Invalid, NotFound
+from cicerone.records import decode
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
-from cicerone.wire.turns import Reply, Turn
+from cicerone.wire.turns import Reply, Turn, Utterance
 from policy_store import store as policies
 
 Result = Reply | CiceroneError
@@ -172,7 +172,7 @@ class Desk:
         state = stored.state
         if turn.turn is not None and turn.turn <= state.turn:
             earlier = dialogues.read_turn(connection, turn.dialogue_id, turn.turn)
-            if earlier is None or earlier.said != dialogues.encode_said(turn):
+            if earlier is None or decode(Utterance, earlier.said) != dialogues.kept_of(turn):
                 raise Conflict(
                     f"Turn {turn.turn} has been answered, and it said something else. "
                     f"Send this one as turn {state.turn + 1}."
@@ -190,7 +190,7 @@ class Desk:
         answers = converse([item for item in found if isinstance(item, Ready)])
         for answer in answers:
             packed = self._pack(answer.now.state)
-            answer.reply.state = b64encode(self._sealed(packed) + packed).decode()
+            answer.reply.state = self._sealed(packed) + packed
         return self._results("simulated", found, answers)
 
     def _find_simulated(self, resolve: Callable[[str], str], turn: Turn) -> Ready:
@@ -198,10 +198,7 @@ class Desk:
             return self._ready(
                 turn, turn.dialogue_id or "simulated", self._new_state(turn, resolve)
             )
-        try:
-            raw = b64decode(turn.state)
-        except ValueError:
-            raw = b""
+        raw = turn.state
         if not hmac.compare_digest(raw[:SEAL_BYTES], self._sealed(raw[SEAL_BYTES:])):
             raise Invalid(
                 "The state is not one that this service gave out. Send it back unchanged."

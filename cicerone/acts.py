@@ -1,9 +1,10 @@
 """Dialogue acts, under the names of DSTC2."""
 
-from dataclasses import dataclass
 from typing import Annotated, Literal, get_args
 
-from pydantic import ConfigDict, Field, with_config
+from msgspec import Meta
+
+from cicerone.records import Record
 
 UserActName = Literal[
     "hello", "inform", "request", "confirm", "deny", "affirm", "negate", "reqalts", "reqmore",
@@ -34,21 +35,21 @@ OUT_OF_SCOPE = "out-of-scope"
 MAX_ACTS = 32
 
 
-@with_config(ConfigDict(extra="forbid"))
-@dataclass(slots=True, frozen=True)
-class Act:
-    act: Annotated[str, Field(max_length=40)]
-    slot: Annotated[str, Field(max_length=200)] | None = None
+Confidence = Annotated[float, Meta(ge=0, le=1.05)]
+"""Over 1 to allow for rounding."""
+
+
+class Act(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True):  # type: ignore[misc]
+    act: Annotated[str, Meta(max_length=40)]
+    slot: Annotated[str, Meta(max_length=200)] | None = None
     value: str | None = None
 
 
-@with_config(ConfigDict(extra="forbid"))
-@dataclass(slots=True)
-class ScoredActs:
+class ScoredActs(Record, forbid_unknown_fields=True):
     """One entry of an N-best list of meanings. No acts: nothing was understood."""
 
-    acts: Annotated[list[Act], Field(max_length=MAX_ACTS)]
-    confidence: Annotated[float, Field(ge=0, le=1.05, allow_inf_nan=False)] = 1.0
+    acts: Annotated[list[Act], Meta(max_length=MAX_ACTS)]
+    confidence: Confidence = 1.0
 
 
 def canonical(value: str) -> str:

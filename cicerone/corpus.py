@@ -5,16 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
-
 from cicerone.acts import canonical
 from cicerone.errors import Invalid
+from cicerone.records import decode
 from cicerone.wire.dialogues import CorpusDialogue, Label
 from cicerone.wire.turns import Belief
-from cicerone.wire.validation import explain
 
 CALIBRATION_BINS = 10
-_LINE = TypeAdapter(CorpusDialogue)
 
 
 def read_corpus(path: Path) -> list[CorpusDialogue]:
@@ -30,9 +27,9 @@ def read_corpus(path: Path) -> list[CorpusDialogue]:
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
-                dialogues.append(_LINE.validate_json(line))
-        except ValidationError as error:
-            raise Invalid(f"{path}, line {number}: {explain(error.errors())}") from error
+                dialogues.append(decode(CorpusDialogue, line))
+        except Invalid as error:
+            raise Invalid(f"{path}, line {number}: {error}") from error
     if not dialogues:
         raise Invalid(f"{path} holds no dialogues.")
     return dialogues

@@ -5,12 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
-
 from cicerone.cli.common import print_table, run_launched
 from cicerone.client import Client
 from cicerone.corpus import read_corpus
 from cicerone.errors import Invalid
+from cicerone.records import encode
 from cicerone.wire.dialogues import CorpusDialogue
 from cicerone.wire.jobs import EvaluateJob
 from simulator import corpus_statistics, fitting, recording, sessions
@@ -27,10 +26,9 @@ def _record(client: Client, job: EvaluateJob, exploration: float = 0.0) -> list[
 
 
 def simulate(output: str, job: dict[str, Any], exploration: float) -> None:
-    line = TypeAdapter(CorpusDialogue)
     corpus = _record(Client(), EvaluateJob.model_validate(job), exploration)
     with Path(output).open("xb") as file:
-        file.writelines(line.dump_json(dialogue, exclude_none=True) + b"\n" for dialogue in corpus)
+        file.writelines(encode(dialogue) + b"\n" for dialogue in corpus)
 
 
 def fit_visitors(corpus: str | None, town: str | None, output: str, check: str | None) -> None:

@@ -21,7 +21,7 @@ class _Call:
     visitor: Visitor
     seed: int
     episode: Episode
-    state: str | None = None
+    state: bytes | None = None
 
 
 def seeds_for(job_seed: int, stream: int, start: int, stop: int) -> range:

@@ -4,7 +4,6 @@ from importlib.metadata import version
 from typing import Any
 
 from fastapi import Depends, FastAPI, Request
-from pydantic import TypeAdapter
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -23,9 +22,9 @@ from app.api import (
     track,
     turns,
 )
+from app.api.bodies import record_schemas
 from app.api.gate import Gate
 from app.services import Services
-from cicerone.wire.turns import Turn
 
 _PROBLEM = {
     "description": "Problem details, whose `detail` names the cause and the mend.",
@@ -35,11 +34,8 @@ _PROBLEM = {
 
 class Application(FastAPI):
     def openapi(self) -> dict[str, Any]:
-        """The turns route reads its own body, so FastAPI has not seen that schema."""
         spec = super().openapi()
-        turn = TypeAdapter(Turn).json_schema(ref_template="#/components/schemas/{model}")
-        for name, schema in {**turn.pop("$defs"), "Turn": turn}.items():
-            spec["components"]["schemas"].setdefault(name, schema)
+        spec["components"]["schemas"] |= record_schemas()
         return spec
 
 

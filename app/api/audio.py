@@ -3,11 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from dataclasses import fields
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, FastAPI, Path, Query, Request
 from fastapi.responses import StreamingResponse
+from msgspec.structs import asdict
 
 from app.api.access import Server
 from app.speech.priming import primer
@@ -58,7 +58,6 @@ async def load_speech(speech: ServerSpeech) -> None:
 @router.post(
     "/v1/turns/audio",
     max_body_size=MAX_RECORDING_BYTES,
-    response_model_exclude_defaults=True,
     openapi_extra={"requestBody": _RECORDING},
 )
 async def take_spoken_turn(
@@ -83,7 +82,7 @@ async def take_spoken_turn(
     asr = await speech.listen(await request.body(), primer(place, last))
     reply = await server.desk.take(
         Turn(
-            asr=list(asr),
+            asr=asr,
             position=position,
             dialogue_id=dialogue_id or None,
             town=place.name,
@@ -91,9 +90,7 @@ async def take_spoken_turn(
             include=include,
         )
     )
-    return SpokenReply(
-        asr=asr, **{field.name: getattr(reply, field.name) for field in fields(reply)}
-    )
+    return SpokenReply(asr=asr, **asdict(reply))
 
 
 def _position(latitude: float | None, longitude: float | None) -> Position | None:

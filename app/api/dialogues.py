@@ -6,18 +6,17 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
-from pydantic import TypeAdapter
 
 from app.api.access import OPERATOR, Server
 from app.storage import log
 from app.storage.database import Database
-from cicerone.wire.dialogues import CorpusDialogue, Dialogue, Feedback
+from cicerone.records import encode
+from cicerone.wire.dialogues import Dialogue, Feedback
 from cicerone.wire.turns import Identifier
 
 router = APIRouter(tags=["dialogue"])
 
 PAGE = 200
-_LINE = TypeAdapter(CorpusDialogue)
 
 
 class JSONLines(StreamingResponse):
@@ -53,5 +52,5 @@ def _lines(database: Database, town: str | None, rated: bool, limit: int) -> Ite
     while page := database.run(
         partial(log.read_corpus, town=town, rated=rated, before=before, limit=min(limit, PAGE))
     ):
-        yield b"".join(_LINE.dump_json(line, exclude_none=True) + b"\n" for line in page)
+        yield b"".join(encode(line) + b"\n" for line in page)
         before, limit = page[-1].id, limit - len(page)

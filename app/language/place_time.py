@@ -5,7 +5,8 @@ does not see. They become acts with plain values, and the model reads what is le
 """
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from app.dialogue.state import DialogueState
 from app.language import times

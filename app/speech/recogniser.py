@@ -14,7 +14,7 @@ from app.speech.decoding import RATE, Samples, decode
 from app.speech.models import whisper_folder
 from app.speech.priming import Primer, words_in
 from app.speech.settings import MAX_SECONDS, THREADS
-from cicerone.wire.speech import Heard
+from cicerone.wire.turns import ScoredText
 
 BEAM = 5
 SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 10, 20
@@ -48,7 +48,7 @@ class Recogniser:
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
 
-    def __call__(self, recording: bytes, primer: Primer) -> list[Heard]:
+    def __call__(self, recording: bytes, primer: Primer) -> list[ScoredText]:
         """The likeliest words first. Where nobody spoke, the list is empty."""
         speech = _speech_in(decode(recording))
         if not len(speech):
@@ -101,20 +101,20 @@ def _is_astray(guess: Guess, primer: Primer) -> bool:
     )
 
 
-def _posteriors(guesses: list[Guess], primer: Primer) -> list[Heard]:
+def _posteriors(guesses: list[Guess], primer: Primer) -> list[ScoredText]:
     """Guesses that differ only in capitals, spaces or commas are one."""
-    merged: dict[str, Heard] = {}
+    merged: dict[str, ScoredText] = {}
     listed = 0.0
     for guess in guesses:
         if letters := _letters(guess.text):
             # A guess that breaks off early must not gain by having fewer tokens to pay for.
             likelihood = math.exp(guess.score * max(guess.tokens, guesses[0].tokens))
             boost = KEYWORD_ODDS ** len(primer.keywords.intersection(words_in(guess.text)))
-            merged.setdefault(letters, Heard(guess.text, 0)).confidence += likelihood * boost
+            merged.setdefault(letters, ScoredText(guess.text, 0)).confidence += likelihood * boost
             listed += likelihood
     if not listed:
         return []
     scale = min(listed, 1) ** DOUBT / sum(entry.confidence for entry in merged.values())
     ranked = sorted(merged.values(), key=lambda entry: -entry.confidence)
-    heard = [Heard(entry.text, round(scale * entry.confidence, 4)) for entry in ranked]
+    heard = [ScoredText(entry.text, round(scale * entry.confidence, 4)) for entry in ranked]
     return [entry for entry in heard if entry.confidence]

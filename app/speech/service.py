@@ -10,7 +10,7 @@ from app.speech.priming import Primer
 from app.speech.settings import SpeechSettings
 from app.speech.workers import Workers
 from cicerone.errors import Unavailable
-from cicerone.wire.speech import Heard
+from cicerone.wire.turns import ScoredText
 
 UNKNOWN_LENGTH = 0xFFFFFFFF
 
@@ -27,8 +27,8 @@ class Speech:
     async def load(self) -> None:
         await asyncio.gather(self._run(self._ears), self._run(self._mouth))
 
-    async def listen(self, recording: bytes, primer: Primer) -> list[Heard]:
-        heard: list[Heard] = await self._run(self._ears, recording, primer)
+    async def listen(self, recording: bytes, primer: Primer) -> list[ScoredText]:
+        heard: list[ScoredText] = await self._run(self._ears, recording, primer)
         return heard
 
     async def speak(self, pieces: list[str]) -> AsyncIterator[bytes]:

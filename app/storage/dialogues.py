@@ -12,10 +12,10 @@ from app.conversation import Answer
 from app.dialogue.state import DialogueState
 from app.storage.tables import OFFERED, dialogues, turns
 from cicerone.errors import NotFound
+from cicerone.records import encode
 from cicerone.wire.turns import Utterance
 
 _decode_state = msgspec.json.Decoder(DialogueState).decode
-_encode = msgspec.json.Encoder().encode
 
 _READ = sa.select(
     dialogues.c.id, dialogues.c.state, dialogues.c.stage, dialogues.c.updated_at
@@ -50,9 +50,9 @@ def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Stor
     return {key: Stored(_decode_state(state), stage, at) for key, state, stage, at in rows}
 
 
-def encode_said(said: Utterance) -> str:
+def kept_of(said: Utterance) -> Utterance:
     """Where the visitor stood is not kept."""
-    return _encode({"text": said.text, "asr": said.asr, "slu": said.slu}).decode()
+    return Utterance(text=said.text, asr=said.asr, slu=said.slu)
 
 
 def read_turn(connection: sa.Connection, dialogue_id: str, number: int) -> sa.Row[str, str] | None:
@@ -72,7 +72,7 @@ def write(
             "updated_at": now,
             "turns": state.turn,
             "done": reply.done,
-            "state": _encode(state).decode(),
+            "state": encode(state).decode(),
         }
         offered = reply.venue or state.venue is not None
         stage = OFFERED if offered else int(answer.understood is not None)
@@ -88,11 +88,11 @@ def write(
                 "dialogue_id": reply.dialogue_id,
                 "number": state.turn,
                 "at": now,
-                "said": encode_said(answer.turn),
-                "understood": _encode(answer.understood).decode(),
+                "said": encode(kept_of(answer.turn)).decode(),
+                "understood": encode(answer.understood).decode(),
                 "confidence": None if answer.understood is None else answer.now.hearing.confidence,
-                "decision": _encode(answer.decision).decode(),
-                "reply": _encode(reply).decode(),
+                "decision": encode(answer.decision).decode(),
+                "reply": encode(reply).decode(),
             }
         )
     for statement, rows in (

@@ -1,21 +1,20 @@
 """The typed HTTP client."""
 
 from collections.abc import Sequence
-from typing import Annotated, Self
+from typing import Self
 
 import httpx
-from pydantic import Field
+from msgspec import Raw
 
-from cicerone.client.connection import Connection, adapter
+from cicerone.client.connection import Connection
 from cicerone.client.dialogues import Dialogues
 from cicerone.client.jobs import Jobs
 from cicerone.client.policies import Policies
 from cicerone.client.towns import Towns
+from cicerone.errors import Invalid
+from cicerone.records import decode, encode
 from cicerone.settings import Settings
 from cicerone.wire.turns import Problem, Reply, Turn
-
-_TURN, _TURNS = adapter(Turn), adapter(list[Turn])
-_REPLIES = adapter(list[Annotated[Reply | Problem, Field(union_mode="left_to_right")]])
 
 
 class Client:
@@ -51,17 +50,14 @@ class Client:
         return self.turn(Turn(text=text, dialogue_id=after.dialogue_id, turn=after.turn + 1))
 
     def turn(self, turn: Turn) -> Reply:
-        body = _TURN.dump_json(turn, exclude_defaults=True)
-        return self.connection.call(Reply, "POST", "/v1/turns", body, None, _repeatable(turn))
+        return self.connection.call(Reply, "POST", "/v1/turns", turn, None, _repeatable(turn))
 
     def turns(self, turns: Sequence[Turn]) -> list[Reply | Problem]:
         """Many turns in one request. A turn that fails has a `Problem` in its place."""
-        body = _TURNS.dump_json(list(turns), exclude_defaults=True)
         response = self.connection.send(
-            "POST", "/v1/turns", body, None, all(map(_repeatable, turns))
+            "POST", "/v1/turns", encode(list(turns)), None, all(map(_repeatable, turns))
         )
-        replies: list[Reply | Problem] = _REPLIES.validate_json(response.content)
-        return replies
+        return [_reply_or_problem(item) for item in decode(list[Raw], response.content)]
 
     def close(self) -> None:
         self.connection.http.close()
@@ -71,6 +67,13 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _reply_or_problem(item: Raw) -> Reply | Problem:
+    try:
+        return decode(Reply, item)
+    except Invalid:
+        return decode(Problem, item)
 
 
 def _repeatable(turn: Turn) -> bool:

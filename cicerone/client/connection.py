@@ -7,12 +7,14 @@ from typing import Any, TypeVar
 from urllib.parse import quote
 
 import httpx
+from msgspec import StructMeta
 from pydantic import BaseModel, TypeAdapter
 
 from cicerone.errors import Unavailable, error_for
+from cicerone.records import Record, decode, encode
 
 T = TypeVar("T")
-adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 Query = Mapping[str, Any]
 
@@ -39,13 +41,18 @@ class Connection:
         returns: type[T],
         method: str,
         path: str,
-        body: BaseModel | bytes | None = None,
+        body: BaseModel | Record | bytes | None = None,
         query: Query | None = None,
         repeatable: bool = True,
     ) -> T:
-        content = body.model_dump_json().encode() if isinstance(body, BaseModel) else body
-        response = self.send(method, path, content, query, repeatable)
-        result: T = adapter(returns).validate_json(response.content)
+        if isinstance(body, BaseModel):
+            body = body.model_dump_json().encode()
+        elif isinstance(body, Record):
+            body = encode(body)
+        content = self.send(method, path, body, query, repeatable).content
+        if isinstance(returns, StructMeta):
+            return decode(returns, content)
+        result: T = _adapter(returns).validate_json(content)
         return result
 
     def send(

@@ -4,7 +4,8 @@ import struct
 from collections.abc import Sequence
 from typing import Literal
 
-from cicerone.client.connection import Connection, adapter, segment
+from cicerone.client.connection import Connection, segment
+from cicerone.records import decode
 from cicerone.wire.dialogues import (
     CorpusDialogue,
     Dialogue,
@@ -35,8 +36,7 @@ class Dialogues:
         response = self._connection.send(
             "POST", "/v1/turns/audio", recording, query, media_type="application/octet-stream"
         )
-        reply: SpokenReply = adapter(SpokenReply).validate_json(response.content)
-        return reply
+        return decode(SpokenReply, response.content)
 
     def audio(self, reply: Reply) -> bytes:
         """The reply, spoken, as a WAV file."""
@@ -60,7 +60,7 @@ class Dialogues:
         """Visitors' dialogues, newest first; with `rated`, those with feedback."""
         query = {"town": town, "rated": rated, "limit": limit}
         lines = self._connection.send("GET", "/v1/log", query=query).content.splitlines()
-        return [adapter(CorpusDialogue).validate_json(line) for line in lines]
+        return [decode(CorpusDialogue, line) for line in lines]
 
     def review(
         self, town: str | None = None, ending: Ending | None = None, after: str | None = None
@@ -85,5 +85,5 @@ class Dialogues:
     def track(
         self, dialogues: list[list[RecordedTurn]], town: str | None = None
     ) -> list[list[Belief]]:
-        body = adapter(TrackRequest).dump_json(TrackRequest(dialogues, town), exclude_defaults=True)
+        body = TrackRequest(dialogues, town)
         return self._connection.call(Tracked, "POST", "/v1/track", body).dialogues

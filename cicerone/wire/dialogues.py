@@ -1,11 +1,12 @@
 """Dialogues as they were logged, and recorded ones to be tracked."""
 
-from dataclasses import dataclass, field
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from msgspec import Meta, field
+from pydantic import BaseModel, ConfigDict
 
 from cicerone.acts import Act, ScoredActs
+from cicerone.records import Record
 from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Utterance, Words
 
 MAX_TURNS_PER_DIALOGUE = 1_000
@@ -37,27 +38,23 @@ class Feedback(BaseModel):
     helped: bool
 
 
-@dataclass(slots=True)
-class SystemTurn:
+class SystemTurn(Record):
     text: Words = ""
-    acts: Annotated[list[Act], Field(max_length=100)] = field(default_factory=list)
+    acts: Annotated[list[Act], Meta(max_length=100)] = field(default_factory=list)
 
 
-@dataclass(slots=True, kw_only=True)
-class RecordedTurn(Utterance):
+class RecordedTurn(Utterance, kw_only=True):
     system: SystemTurn = field(default_factory=SystemTurn)
     """What the system said before the visitor spoke."""
 
 
-@dataclass(slots=True)
-class Label:
+class Label(Record):
     acts: list[Act] = field(default_factory=list)
     goal: dict[str, str] = field(default_factory=dict)
     requested: list[str] = field(default_factory=list)
 
 
-@dataclass(slots=True, kw_only=True)
-class CorpusTurn(RecordedTurn):
+class CorpusTurn(RecordedTurn, kw_only=True):
     label: Label | None = None
     understood: list[ScoredActs] | None = None
     """In a server's own log: what it made of the visitor's words."""
@@ -65,8 +62,7 @@ class CorpusTurn(RecordedTurn):
     """In a server's own log: how its policy then acted."""
 
 
-@dataclass(slots=True)
-class CorpusDialogue:
+class CorpusDialogue(Record, omit_defaults=True):
     """One line of a corpus file, or of `GET /v1/log`."""
 
     turns: list[CorpusTurn]
@@ -76,15 +72,13 @@ class CorpusDialogue:
     policy: str | None = None
 
 
-@dataclass(slots=True)
-class TrackRequest:
+class TrackRequest(Record):
     dialogues: Annotated[
-        list[Annotated[list[RecordedTurn], Field(max_length=MAX_TURNS_PER_DIALOGUE)]],
-        Field(max_length=20_000),
+        list[Annotated[list[RecordedTurn], Meta(max_length=MAX_TURNS_PER_DIALOGUE)]],
+        Meta(max_length=20_000),
     ]
     town: Identifier | None = None
 
 
-@dataclass(slots=True)
-class Tracked:
+class Tracked(Record):
     dialogues: list[list[Belief]]
