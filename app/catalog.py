@@ -94,10 +94,8 @@ class Catalog:
 
 
 def check_space(space: str, town: Town) -> None:
-    if space == "form":
-        commonest = next(iter(town.ontology.types.values()), None)
-        if commonest is None or len(commonest.askable) < FORM_SLOTS:
-            raise Invalid(
-                f"Form filling needs {FORM_SLOTS} slots to ask about, and {town.name} has fewer. "
-                "Choose another town, or a policy of the tourist space."
-            )
+    if space == "form" and len(town.ontology.first_questions(FORM_SLOTS)) < FORM_SLOTS:
+        raise Invalid(
+            f"Form filling needs {FORM_SLOTS} slots to ask about, and {town.name} has fewer. "
+            "Choose another town, or a policy of the tourist space."
+        )

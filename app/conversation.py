@@ -1,9 +1,11 @@
 """One code path from what visitors said to their replies, real and simulated alike. No I/O."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import blake2b
+
+from msgspec import Struct
 
 from app.dialogue import beliefs, manager
 from app.dialogue.moves import Move
@@ -13,12 +15,10 @@ from app.language.phrasing import phrase
 from app.language.understanding import Listener
 from cicerone.acts import ScoredActs
 from cicerone.wire.turns import Decision, Reply, Turn, Why
-from policy_store.kinds import Floats
 from policy_store.policy import Policy
 
 
-@dataclass(slots=True)
-class Ready:
+class Ready(Struct, gc=False):
     """A turn with all that answering it takes."""
 
     turn: Turn
@@ -28,36 +28,44 @@ class Ready:
     policy: Policy
 
 
-@dataclass(slots=True)
-class Answer:
+class Answer(Struct, gc=False):
     turn: Turn
     understood: list[ScoredActs] | None
     now: Situation
-    decision: Decision
     reply: Reply
+    steps: manager.Steps
+    row: int
+
+    @property
+    def decision(self) -> Decision:
+        return self.steps.decision(self.row)
 
 
 def converse(turns: Sequence[Ready]) -> list[Answer]:
     """Answer turns of different dialogues, in order. Their states are brought up to date."""
-    groups: dict[Policy, list[int]] = {}
-    for index, ready in enumerate(turns):
-        groups.setdefault(ready.policy, []).append(index)
-    answers: dict[int, Answer] = {}
-    for policy, indices in groups.items():
-        group = [turns[index] for index in indices]
-        heard = [ready.listener.understand(ready.turn, ready.state) for ready in group]
-        situations = [
-            Situation(ready.state, ready.listener.town, n_best, weights)
-            for ready, (n_best, weights) in zip(group, heard, strict=True)
-        ]
-        steps = manager.step(policy, situations, [_detour(ready) for ready in group])
-        for row, index in enumerate(indices):
-            ready, now, decision = group[row], situations[row], steps.decisions[row]
-            reply = _reply(ready, now, steps.moves[row])
-            answers[index] = answer = Answer(ready.turn, heard[row][0], now, decision, reply)
-            if ready.turn.include:
-                _include(answer, policy, steps.scores, row)
-    return [answers[index] for index in range(len(turns))]
+    groups: dict[Policy, list[Ready]] = defaultdict(list)
+    for ready in turns:
+        groups[ready.policy].append(ready)
+    answers = {policy: iter(_answer(policy, group)) for policy, group in groups.items()}
+    return [next(answers[ready.policy]) for ready in turns]
+
+
+def _answer(policy: Policy, turns: Sequence[Ready]) -> list[Answer]:
+    heard, situations, detours = [], [], []
+    for ready in turns:
+        detours.append(_detour(ready) if ready.turn.exploration else None)
+        n_best, weights = ready.listener.understand(ready.turn, ready.state)
+        heard.append(n_best)
+        situations.append(Situation(ready.state, ready.listener.town, n_best, weights))
+    steps = manager.step(policy, situations, detours)
+    answers = []
+    for row, ready in enumerate(turns):
+        now = situations[row]
+        reply = _reply(ready, now, steps.moves[row])
+        answers.append(Answer(ready.turn, heard[row], now, reply, steps, row))
+        if ready.turn.include:
+            _include(answers[row], policy)
+    return answers
 
 
 def seeded_chance(seed: int | None, turn: int) -> float:
@@ -68,9 +76,7 @@ def seeded_chance(seed: int | None, turn: int) -> float:
 
 def _detour(ready: Ready) -> float | None:
     exploration = ready.turn.exploration
-    if not exploration:
-        return None
-    draw = seeded_chance(ready.turn.seed, ready.state.turn)
+    draw = seeded_chance(ready.turn.seed, ready.state.turn + 1)
     return draw / exploration if draw < exploration else None
 
 
@@ -84,17 +90,17 @@ def _reply(ready: Ready, now: Situation, move: Move) -> Reply:
     return reply
 
 
-def _include(answer: Answer, policy: Policy, scores: Floats, row: int) -> None:
+def _include(answer: Answer, policy: Policy) -> None:
     reply, decision, include = answer.reply, answer.decision, answer.turn.include
     if "features" in include:
         reply.decision = decision
     if "belief" in include:
         reply.belief = beliefs.describe(answer.now)
     if "why" in include:
-        actions = policy.space.actions
+        actions, scores = policy.space.actions, answer.steps.scores[answer.row].tolist()
         allowed = {
             action: round(score, 3)
-            for index, (action, score) in enumerate(zip(actions, scores[row].tolist(), strict=True))
+            for index, (action, score) in enumerate(zip(actions, scores, strict=True))
             if decision.mask >> index & 1
         }
         reply.why = Why(answer.understood or [], actions[decision.action], allowed)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 from app.dialogue.situation import Situation
 from app.dialogue.state import DialogueState
-from app.dialogue.tracker import TrackerWeights
+from app.dialogue.weights import TrackerWeights
 from app.tracking import note_system_turn
 from cicerone.acts import ScoredActs
 from cicerone.corpus import labelled_slots, true_goal

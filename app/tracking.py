@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import astuple
+
 from app.dialogue.situation import Situation
 from app.dialogue.state import DialogueState
 from app.language.understanding import Listener
@@ -25,7 +27,7 @@ def follow(listener: Listener, turns: Sequence[RecordedTurn]) -> Iterator[Situat
 
 def note_system_turn(state: DialogueState, town: Town, system: SystemTurn) -> None:
     acts = [act for act in system.acts if act.act in SYSTEM_ACTS]
-    state.last_acts = [(act.act, act.slot, act.value) for act in acts]
+    state.last_acts = list(map(astuple, acts))
     for act in acts:
         if act.act == "offer" and act.value:
             namesakes = town.names.get(canonical(act.value))

@@ -14,6 +14,7 @@ Item = tuple[Act, ...]
 
 SUCCESS_REWARD = 20.0
 BYE, AFFIRM, NEGATE, REQALTS = Act("bye"), Act("affirm"), Act("negate"), Act("reqalts")
+STATEMENTS = frozenset({"offer", "inform", "canthelp"})
 HELLO, THANKS, ASK_NAME = Act("hello"), Act("thankyou"), Act("request", "name")
 
 
@@ -98,7 +99,7 @@ class AgendaUser:
             self._on_no_match(acts, only_one="offer" in kinds)
         elif "offer" in kinds:
             self._on_offer()
-        for act in acts:
+        for act in () if kinds <= STATEMENTS else acts:
             if act.act == "request" and act.slot:
                 self._push(self._answer(act.slot))
             elif act.act == "select" and act.slot:
@@ -176,9 +177,9 @@ class AgendaUser:
                 told.setdefault(act.slot, []).append(act.value)
         name = told["name"][0]
         # A namesake shows itself by facts that differ.
-        if name != goal.offered or any(goal.answers.get(s, v) != v for s, v in told.items()):
-            goal.offered, goal.answers, self.accepted = name, {}, False
-        goal.answers |= told
+        if name != goal.offered or (merged := goal.answers | told) != told | goal.answers:
+            goal.offered, merged, self.accepted = name, told, False
+        goal.answers = merged
         if self.first_fit is None and self.world.fitting(name, goal.constraints):
             self.first_fit = self.turns
 
@@ -196,9 +197,8 @@ class AgendaUser:
                 untold.append(slot)
         if met and chance() >= settings.states_all:
             self.agenda = [i for i in self.agenda if i[-1].act != "inform" or i[-1].slot not in met]
-        waiting = {item[-1].slot for item in self.agenda if item[-1].act == "inform"}
         for slot in untold:
-            if slot not in waiting:
+            if not any(item[-1].slot == slot and item[-1].act == "inform" for item in self.agenda):
                 asks = chance() < settings.checks
                 self._push(Act("confirm" if asks else "inform", slot, goal.constraints[slot]))
         for slot in wrong:
@@ -250,28 +250,33 @@ class AgendaUser:
     def _clean_up(self) -> None:
         """Drop duplicates, and acts that the goal has overtaken. Put back what is still needed."""
         goal = self.goal
-        wanted = [s for s in goal.requests if not (self.accepted and s in goal.answers)]
+        wanted = goal.requests
+        if self.accepted:
+            wanted = [slot for slot in wanted if slot not in goal.answers]
         kept: list[Item] = []
-        topics = set()
-        for depth, item in enumerate(reversed(self.agenda[1:])):
+        topics, requested = [], []
+        for depth, item in enumerate(self.agenda[:0:-1]):
             last = item[-1]
-            topic = last.act == "request", last.slot or last.act
-            if topic in topics or not self._still_holds(item, wanted, depth < self.pushes):
-                continue
-            topics.add(topic)
-            kept.append(item)
-        if not self.accepted and all(item[-1].act == "request" for item in kept):
+            if last.act == "request":
+                if last.slot in wanted and last.slot not in requested:
+                    requested.append(last.slot)
+                    kept.append(item)
+            elif (topic := last.slot or last.act) not in topics and self._still_holds(last, depth):
+                topics.append(topic)
+                kept.append(item)
+        if not (self.accepted or topics):
             kept[:0] = self._start_again()
-        kept += [(Act("request", slot),) for slot in wanted if (True, slot) not in topics]
-        self.agenda = [(BYE,), *reversed(kept)]
+        for slot in wanted:
+            if slot not in requested:
+                kept.append((Act("request", slot),))
+        kept.append((BYE,))
+        kept.reverse()
+        self.agenda = kept
 
-    def _still_holds(self, item: Item, wanted: list[str], just_pushed: bool) -> bool:
-        last = item[-1]
-        if last.act == "request":
-            return last.slot in wanted
-        if last.slot is None or last.slot == THIS:
-            return just_pushed  # a bare yes, no or "any" means nothing a turn later
-        return self.goal.constraints.get(last.slot) == last.value
+    def _still_holds(self, act: Act, depth: int) -> bool:
+        if act.slot is None or act.slot == THIS:
+            return depth < self.pushes  # a bare yes, no or "any" means nothing a turn later
+        return self.goal.constraints.get(act.slot) == act.value
 
     def _start_again(self) -> list[Item]:
         """All has been said, and no venue accepted: the system must have missed something."""

@@ -34,15 +34,19 @@ class Channel:
                 listed.append(acts)
 
         mean, shape = self._wrong if wrong else self._right
-        top = max(rng.betavariate(*shape), 0.01) if shape else mean
+        top = rng.betavariate(*shape) if shape else mean
+        if shape and top < 0.01:
+            top = 0.01
         if settings.form == "top":
             return [ScoredActs(listed[0], 1.0)]
         n_best = [ScoredActs(listed[0], _rounded(top))]
-        if lower := listed[1:]:
-            shares = sorted([rng.random() ** 2 + 1e-9 for _ in lower], reverse=True)
+        if len(listed) > 1:
+            shares = [rng.random() ** 2 + 1e-9 for _ in range(1, len(listed))]
+            shares.sort()
             unit = (1 - top) * settings.listed_share / sum(shares)
-            for acts, share in zip(lower, shares, strict=True):
-                n_best.append(ScoredActs(acts, _rounded(min(unit * share, top))))
+            for acts in listed[1:]:
+                share = unit * shares.pop()
+                n_best.append(ScoredActs(acts, _rounded(share if share < top else top)))
         return n_best
 
     def _garble(self, truth: list[Act], rng: Random) -> list[Act]:

@@ -13,7 +13,7 @@ from cicerone.acts import DONTCARE, THIS, USER_ACTS, Act
 from cicerone.wire.dialogues import CorpusDialogue
 from cicerone.wire.simulation import ChannelSettings, Mistake, UserSettings, Visitors
 from simulator.corpus_statistics import Recognition, heard, meant, recognitions
-from simulator.goals import CONTACT_DETAILS
+from tourist_db.ontology import CONTACT_DETAILS
 
 PRIOR_OBSERVATIONS = 5
 MAX_LENGTH = 10

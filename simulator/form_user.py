@@ -28,7 +28,7 @@ class FormUser:
 
     def __init__(self, world: World, rng: Random) -> None:
         self.rng = rng
-        self.slots = next(iter(world.town.ontology.types.values())).askable[:FORM_SLOTS]
+        self.slots = world.town.ontology.first_questions(FORM_SLOTS)
         self.goal = {slot: pick(rng, world.values[slot]) for slot in self.slots}
         self.form: dict[str, str | None] | None = None
         self.heard: Sequence[Act] = ()

@@ -7,9 +7,9 @@ from cicerone.acts import DONTCARE, UNKNOWN, canonical
 from cicerone.wire.simulation import UserSettings
 from simulator.chance import of_index, pick
 from simulator.world import World
+from tourist_db.ontology import CONTACT_DETAILS
 from tourist_db.venue import Venue
 
-CONTACT_DETAILS = ("address", "phone", "postcode")
 TRIES = 40
 
 
@@ -29,10 +29,11 @@ def succeeded(goal: Goal, world: World) -> bool:
     """The venue last offered fits the final goal, and every request got its true value."""
     if goal.offered is None:
         return False
-    return any(
-        all(goal.answers.get(slot) == (venue.values(slot) or [UNKNOWN]) for slot in goal.requests)
-        for venue in world.fitting(goal.offered, goal.constraints)
-    )
+    told = list(map(goal.answers.get, goal.requests))
+    for venue in world.fitting(goal.offered, goal.constraints):
+        if told == [venue.values(slot) or [UNKNOWN] for slot in goal.requests]:
+            return True
+    return False
 
 
 def value_of(venue: Venue, slot: str, rng: Random) -> str:

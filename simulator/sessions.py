@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from functools import partial
+
+from msgspec import Struct
 
 from cicerone.client import Client
 from cicerone.errors import error_for
@@ -16,8 +17,7 @@ LANES = 2
 """While the server answers one lane, the worker prepares the other."""
 
 
-@dataclass(slots=True)
-class _Call:
+class _Call(Struct, gc=False):
     visitor: Visitor
     seed: int
     episode: Episode
@@ -61,18 +61,22 @@ def _run_lane(
             calls.append(_Call(crowd.visitor(seed), seed, Episode()))
             episodes.append(calls[-1].episode)
         turns = [_next_turn(call, policy, exploration) for call in calls]
+        ongoing = []
         for call, turn, reply in zip(calls, turns, client.turns(turns), strict=True):
             if isinstance(reply, Problem):
                 raise error_for(reply.status, reply.detail)
+            user = call.visitor.user
             call.state = reply.state
-            call.visitor.user.hear(reply.acts)
+            user.hear(reply.acts)
             if reply.decision is not None:
                 call.episode.decisions.append(reply.decision)
             if transcribe:
                 call.episode.transcript.append((call.visitor.meant, turn, reply.acts))
-            if call.visitor.user.finished:
+            if user.finished:
                 _conclude(call)
-        calls = [call for call in calls if not call.visitor.user.finished]
+            else:
+                ongoing.append(call)
+        calls = ongoing
     return episodes
 
 

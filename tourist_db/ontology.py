@@ -12,7 +12,8 @@ from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS, NEAR
 
 ALWAYS_SEARCHABLE = frozenset({"type", "area", "pricerange", "food", "drinks", "stars"})
-NEVER_SEARCHABLE = frozenset({"name", "address", "phone", "postcode"})
+CONTACT_DETAILS = ("address", "phone", "postcode")
+NEVER_SEARCHABLE = frozenset({"name", *CONTACT_DETAILS})
 NEVER_ASKED = frozenset({"type", "city", NEAR})
 MAX_VALUES = 2_000
 FEW_VALUES = 12
@@ -51,6 +52,10 @@ class Ontology:
 
     def is_yes_no(self, slot: str) -> bool:
         return slot in self.values and self.values[slot].keys() <= {"yes", "no"}
+
+    def first_questions(self, count: int) -> list[str]:
+        """The slots most worth asking about the commonest type; fewer where it lacks them."""
+        return next((kind.askable[:count] for kind in self.types.values()), [])
 
 
 def derive(

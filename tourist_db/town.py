@@ -21,7 +21,7 @@ Constraints = Mapping[str, str]
 
 READY_SETS = 256
 """Per slot. A set is as long as the town, so those of rarer values are made on demand."""
-CACHED_SETS = 1024
+CACHED_SETS = CACHED_VENUES = 1024
 OSM_CREDIT = "© OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)"
 
 
@@ -67,6 +67,14 @@ class Town:
         for slot in self._known:
             sets = self._sets.setdefault(slot, {})
             sets[wants.UNSTATED] = sets[DONTCARE] = self.everything
+        self.searchable = frozenset(self._sets)
+        self.usual_count = {
+            slot: sum(counts.values()) / len(counts)
+            for slot, counts in self.ontology.values.items()
+            if counts
+        }
+        """Per slot, the mean number of venues that have a value."""
+        self._shared = lru_cache(CACHED_VENUES)(self._shared_with)
         self._implied: dict[str, VenueSet] = defaultdict(int)
         for kind, described in self.ontology.types.items():
             for slot in described.searchable:
@@ -154,9 +162,12 @@ class Town:
     def matching(self, constraints: Iterable[tuple[str, str]]) -> VenueSet:
         """The venues that meet every want. With a name, the rest only picks among namesakes."""
         found = everything = self.everything
-        named = 0
+        named, ready = 0, self._sets
         for slot, want in constraints:
-            if want and (having := self.having(slot, want)) is not everything:
+            if not want:
+                continue
+            having = (slot in ready and ready[slot].get(want)) or self.having(slot, want)
+            if having is not everything:
                 found = having if found is everything else found & having
                 if slot == "name" and not wants.is_exclusion(want):
                     named = having
@@ -229,10 +240,9 @@ class Town:
         """The slots worth asking about to narrow these venues down, the best first."""
         if not venues or (index := bitsets.first(venues)) + 1 == venues.bit_length():
             return []
-        first = self.venues[index]
         kind = stated.get("type", "")
         if kind not in self.ontology.types:
-            kind = canonical(first.values("type")[0])
+            kind = canonical(self.venues[index].first("type"))
         if "type" not in stated and venues & self.having("type", kind) != venues:
             return ["type"]
         questions = []
@@ -244,7 +254,11 @@ class Town:
             holes = known != self.everything
             if holes and (venues & known).bit_count() < MIN_COVERAGE * venues.bit_count():
                 continue
-            own = first.values(slot)
-            if not own or venues & self.having(slot, canonical(own[0])) != venues:
+            if venues & self._shared(index, slot) != venues:
                 questions.append(slot)
         return questions
+
+    def _shared_with(self, index: int, slot: str) -> VenueSet:
+        """The venues that have this one's first value of a slot."""
+        own = self.venues[index].first(slot)
+        return self.having(slot, canonical(own)) if own else 0

@@ -19,7 +19,7 @@ class Venue(Struct, gc=False):
 
     @property
     def name(self) -> str:
-        return self.values("name")[0]
+        return self.first("name")
 
     @property
     def public_id(self) -> str:
@@ -29,6 +29,11 @@ class Venue(Struct, gc=False):
     def flat(self) -> FlatVenue:
         place = dict(zip(("latitude", "longitude"), self.position or (), strict=False))
         return {"id": self.id, **self.facts, **place}
+
+    def first(self, slot: str) -> str:
+        """The first value, or nothing."""
+        fact = self.facts.get(slot, "")
+        return fact if isinstance(fact, str) else fact[0]
 
     def values(self, slot: str) -> list[str]:
         fact = self.facts.get(slot, [])

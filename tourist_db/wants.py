@@ -27,7 +27,12 @@ def is_exclusion(want: str) -> bool:
 
 
 def constrains(want: str) -> bool:
-    return want not in (UNSTATED, DONTCARE)
+    return want != UNSTATED and want != DONTCARE
+
+
+def is_single(want: str) -> bool:
+    """Whether one act can carry it: it is no list of values, wanted or ruled out."""
+    return _OR not in want and _NOT not in want
 
 
 def values_of(want: str) -> list[str]:

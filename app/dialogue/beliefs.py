@@ -1,7 +1,7 @@
 """The belief as a reply shows it."""
 
 from app.dialogue.situation import Situation
-from app.dialogue.tracker import GROUNDED
+from app.dialogue.state import GROUNDED
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE
 from cicerone.wire.turns import Belief, Hypothesis
 from tourist_db import wants

@@ -10,6 +10,13 @@ COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
 """Slots that apply to any type, whether or not the town has the data."""
 
 
+def may_change_errand(state: DialogueState, reading: Reading, town: Town) -> bool:
+    """Whether `revise_errand` could do anything with this reading, whatever the goal."""
+    if state.last_action == "no_match":
+        return True
+    return len(town.ontology.types) > 1 and not COMMON_SLOTS.issuperset(reading.wanted)
+
+
 def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town: Town) -> bool:
     """Clear the wants that a change of venue type leaves behind; say whether there was one."""
     if state.last_action == "no_match":
@@ -20,14 +27,14 @@ def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town:
         if moves_on:
             goal[state.slots.index("type")] = wants.UNSTATED
         return moves_on
-    new = _scope(reading.wanted, town)
+    new = _scope([*reading.wanted], [*reading.wanted.values()], town)
     if new == town.everything:
         return False
-    old = _scope(dict(zip(state.slots, goal, strict=True)), town)
+    old = _scope(state.slots, goal, town)
     current = town.venue(state.venue)
     if current is not None and state.answered and old == town.everything:
         # No type was stated, but the visitor took an interest in this venue.
-        old = town.having("type", canonical(current.values("type")[0]))
+        old = town.having("type", canonical(current.first("type")))
     if old & new or not (old or "type" in reading.wanted):
         return False
     # The no in "No, but I need a hotel" answers "Anything else?" and corrects nothing.
@@ -45,7 +52,7 @@ def unknown_place(slot: str, want: str, town: Town) -> bool:
     if slot not in ("near", "area") or not wants.constrains(want):
         return False
     known = town.can_place(want) if slot == "near" else want in town.ontology.values.get(slot, ())
-    return not known and wants.values_of(want) == [want]
+    return not known and wants.is_single(want)
 
 
 def _drop_unknown_places(goal: list[str], state: DialogueState, town: Town) -> None:
@@ -59,12 +66,12 @@ def _lacks_type(goal: list[str], state: DialogueState, town: Town) -> bool:
     return "type" in state.slots and not town.having("type", goal[state.slots.index("type")])
 
 
-def _scope(wanted: dict[str, str], town: Town) -> VenueSet:
+def _scope(slots: list[str], wanted: list[str], town: Town) -> VenueSet:
     """The venues of the types that these wants can be about."""
-    if wants.constrains(kind := wanted.get("type", wants.UNSTATED)):
+    if "type" in slots and wants.constrains(kind := wanted[slots.index("type")]):
         return town.having("type", kind)
     scope = town.everything
-    for slot, want in wanted.items():
-        if slot not in COMMON_SLOTS and wants.constrains(want):
+    for column, slot in enumerate(slots):
+        if slot not in COMMON_SLOTS and wants.constrains(wanted[column]):
             scope &= town.implied_by(slot)
     return scope

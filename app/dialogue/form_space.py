@@ -15,15 +15,13 @@ class FormSummary:
 
     def __init__(self, now: Situation) -> None:
         self.now = now
-        self.slots = next(iter(now.town.ontology.types.values())).askable[:FORM_SLOTS]
+        self.slots = now.town.ontology.first_questions(FORM_SLOTS)
         self.filled: dict[str, str] = {}
         self.mask = EVERY_ACTION
         self.features = []
         marginals = now.marginals()
         for slot in self.slots:
-            chances = {
-                w: p for w, p in marginals.get(slot, {}).items() if wants.values_of(w) == [w]
-            }
+            chances = {w: p for w, p in marginals.get(slot, {}).items() if wants.is_single(w)}
             filling = confirmation = 0.0
             if chances:
                 want = self.filled[slot] = max(chances, key=chances.__getitem__)
@@ -53,6 +51,6 @@ class FormSummary:
         town = self.now.town
         form = [Act("impl-conf", slot, want) for slot, want in self.filled.items()]
         venues = town.best(town.matching(self.filled.items()), self.filled)
-        move = moves.offer(self.now, venues[0], (), "offer") if venues else Move("close", [])
+        move = moves.offer(self.now, venues[0], ()) if venues else Move("close", [])
         move.acts += [*form, Act("bye")]
         return move

@@ -1,91 +1,100 @@
 """An N-best list of acts, sorted into what bears on the goal and what the visitor asks for."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+
+from msgspec import Struct
 
 from app.dialogue.prompt import Prompt
-from cicerone.acts import DONTCARE, THIS, ScoredActs, canonical
+from cicerone.acts import DONTCARE, THIS, Act, ScoredActs, canonical
 from tourist_db import wants
 from tourist_db.town import Town
 
 Question = tuple[str, str | None]
 """A slot, and the value if the question names one: "does it have parking?"."""
 
+REMEMBERED_READINGS, REMEMBERED_ACTS = 2_048, 3
 
-class Reading:
-    """One entry of the list, as far as it bears on the goal."""
 
-    __slots__ = ("confidence", "denied", "intents", "wanted")
+class Reading(Struct, frozen=True, gc=False):
+    """One entry of the list, as far as it bears on the goal. Dialogues share it: change nothing."""
 
-    def __init__(self, confidence: float) -> None:
-        self.confidence = confidence
-        self.wanted: dict[str, str] = {}
-        self.denied: dict[str, list[str]] = {}
-        self.intents: set[str] = set()
-        """The names of its acts; empty if nothing was understood."""
+    wanted: dict[str, str]
+    denied: dict[str, list[str]]
+    questions: list[Question]
+    intents: set[str]
+    """The names of its acts; empty if nothing was understood."""
 
 
 class Hearing:
-    __slots__ = ("chance", "confidence", "prompt", "questions", "readings", "unheard")
+    __slots__ = ("chance", "confidence", "prompt", "questions", "readings", "unheard", "unlisted")
 
     def __init__(
         self, n_best: Sequence[ScoredActs], prompt: Prompt, town: Town, has_venue: bool
     ) -> None:
         self.prompt = prompt
-        self.readings: list[Reading] = []
+        self.readings: list[tuple[Reading, float]] = []
         self.chance: dict[str, float] = {}
         """Per act name, the probability that the turn held one."""
         self.questions: dict[Question, float] = {}
         self.confidence = 0.0
         """That of the likeliest reading."""
-        scale = max(1.0, sum([entry.confidence for entry in n_best]))
-        heard = 0.0
+        chance, questions = self.chance, self.questions
+        listed = heard = 0.0
         for entry in n_best:
-            if entry.acts and entry.confidence > 0:
-                reading = self._read(entry, entry.confidence / scale, town, has_venue)
-                if reading.intents:
-                    self.readings.append(reading)
-                    heard += reading.confidence
-                    self.confidence = max(self.confidence, reading.confidence)
-        self.unheard = max(0.0, 1.0 - heard)
+            listed += entry.confidence
+        for entry in n_best:
+            confidence = entry.confidence / listed if listed > 1 else entry.confidence
+            read = _recall if len(entry.acts) <= REMEMBERED_ACTS else _read
+            reading = read(town.searchable, prompt.asked, prompt.no_means, has_venue, *entry.acts)
+            if not (confidence and reading.intents):
+                continue
+            self.readings.append((reading, confidence))
+            heard += confidence
+            if confidence > self.confidence:
+                self.confidence = confidence
+            for intent in reading.intents:
+                chance[intent] = chance.get(intent, 0.0) + confidence
+            for question in reading.questions:
+                questions[question] = questions.get(question, 0.0) + confidence
+        self.unheard = 1.0 - heard if heard < 1 else 0.0
         """The probability that the truth is none of the readings."""
+        self.unlisted = 1.0 - listed if listed < 1 else 0.0
+        """What the confidences of the list leave short of 1."""
 
-    def _read(self, entry: ScoredActs, confidence: float, town: Town, has_venue: bool) -> Reading:
-        reading = Reading(confidence)
-        intents, wanted = reading.intents, reading.wanted
-        questions: list[Question] = []
-        has_venue = has_venue or any(i.slot == "name" and i.act == "inform" for i in entry.acts)
-        for item in entry.acts:
-            act, slot = item.act, item.slot
-            if slot == THIS:
-                slot = self.prompt.asked
-            value = canonical(item.value) if item.value else None
-            if act == "request" or (act == "confirm" and has_venue):
-                if not slot:
-                    continue
-                if (slot, value) not in questions:
-                    questions.append((slot, value))
-                act = "request"
-            elif act in ("inform", "confirm", "deny"):
-                if not slot and value == DONTCARE:
-                    intents.add("ack")
-                if not slot or not value or not town.can_search(slot):
-                    continue
-                if act == "deny":
-                    reading.denied.setdefault(slot, []).append(value)
-                elif value != DONTCARE and wants.constrains(wanted.get(slot, DONTCARE)):
-                    wanted[slot] = wants.any_of([*wants.values_of(wanted[slot]), value])
-                else:
-                    wanted[slot] = value
-                    act = "inform"
-            intents.add(act)
-        if "negate" in intents and not (wanted or reading.denied or questions):
-            # A bare no turns down what was just put forward.
-            if self.prompt.wrapping_up:
-                intents.add("bye")
-            elif self.prompt.offered:
-                intents.add("reqalts")
-        for intent in intents:
-            self.chance[intent] = self.chance.get(intent, 0.0) + confidence
-        for question in questions:
-            self.questions[question] = self.questions.get(question, 0.0) + confidence
-        return reading
+
+def _read(
+    searchable: frozenset[str], asked: str | None, no_means: str | None, has_venue: bool, *acts: Act
+) -> Reading:
+    reading = Reading({}, {}, [], set())
+    intents, wanted, questions = reading.intents, reading.wanted, reading.questions
+    for item in acts:
+        has_venue = has_venue or (item.slot == "name" and item.act == "inform")
+    for item in acts:
+        act, slot = item.act, asked if item.slot == THIS else item.slot
+        value = canonical(item.value) if item.value else None
+        if act == "request" or (act == "confirm" and has_venue):
+            if not slot:
+                continue
+            if (slot, value) not in questions:
+                questions.append((slot, value))
+            act = "request"
+        elif act in ("inform", "confirm", "deny"):
+            if not slot and value == DONTCARE:
+                intents.add("ack")
+            if not slot or not value or slot not in searchable:
+                continue
+            if act == "deny":
+                reading.denied.setdefault(slot, []).append(value)
+            elif value != DONTCARE and wants.constrains(wanted.get(slot, DONTCARE)):
+                wanted[slot] = wants.any_of([*wants.values_of(wanted[slot]), value])
+            else:
+                wanted[slot] = value
+                act = "inform"
+        intents.add(act)
+    if no_means and "negate" in intents and not (wanted or reading.denied or questions):
+        intents.add(no_means)
+    return reading
+
+
+_recall = lru_cache(REMEMBERED_READINGS)(_read)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -34,30 +35,31 @@ SUMMARIES: dict[str, Callable[[Situation], Summary]] = {
 
 @dataclass(slots=True)
 class Steps:
-    moves: list[Move]
-    decisions: list[Decision]
+    summaries: list[Summary]
+    features: Floats
     scores: Floats
+    actions: list[int]
+    moves: list[Move]
+
+    def decision(self, row: int) -> Decision:
+        return Decision(self.features[row].tolist(), self.summaries[row].mask, self.actions[row])
 
 
 def step(policy: Policy, situations: Sequence[Situation], detours: Sequence[float | None]) -> Steps:
     """Move in each dialogue. A detour, from 0 to 1, picks among the allowed actions instead."""
     summarise = SUMMARIES[policy.space.name]
     summaries = [summarise(now) for now in situations]
-    features = np.array([summary.features for summary in summaries])
-    features = np.minimum(features, 1).round(DECIMALS)
+    rows = chain.from_iterable([summary.features for summary in summaries])
+    features = np.fromiter(rows, float).reshape(len(summaries), -1)
+    np.minimum(features, 1, out=features).round(DECIMALS, features)
     allowed = allowed_actions(np.array([summary.mask for summary in summaries]), policy.space)
     scores = policy.scores(features)
-    actions = greedy(scores, allowed).tolist()
-    steps = Steps([], [], scores)
-    for now, summary, row, action, detour in zip(
-        situations, summaries, features.tolist(), actions, detours, strict=True
-    ):
-        mask = summary.mask
-        if detour is not None:
-            choices = [index for index in range(mask.bit_length()) if mask >> index & 1]
-            action = choices[int(detour * len(choices))]
-        move = summary.move(action)
-        moves.remember(now, move)
+    steps = Steps(summaries, features, scores, greedy(scores, allowed).tolist(), [])
+    for row, summary in enumerate(summaries):
+        if (detour := detours[row]) is not None:
+            choices = allowed[row].nonzero()[0]
+            steps.actions[row] = choices.item(int(detour * len(choices)))
+        move = summary.move(steps.actions[row])
+        moves.remember(situations[row], move)
         steps.moves.append(move)
-        steps.decisions.append(Decision(row, mask, action))
     return steps

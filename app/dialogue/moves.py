@@ -1,8 +1,10 @@
 """The things that the system can do, as acts and as the content for its words."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from app.dialogue.hearing import Question
 from app.dialogue.situation import Situation
@@ -21,8 +23,7 @@ Kind = Literal[
 ]  # fmt: skip
 
 
-@dataclass(slots=True)
-class Nearest:
+class Nearest(Struct, gc=False):
     """What does exist, where nothing matches."""
 
     changes: dict[str, str]
@@ -31,13 +32,12 @@ class Nearest:
     count: int
 
 
-@dataclass(slots=True)
-class Move:
+class Move(Struct, gc=False):
     kind: Kind
     acts: list[Act]
     venue: Venue | None = None
     """The venue under discussion after this move."""
-    answers: dict[Question, list[str]] = field(default_factory=dict)
+    answers: dict[Question, list[str]] = {}
     """The questions that it answers about that venue; no values where the fact is unknown."""
     listed: list[Venue] | None = None
     seen_before: bool = False
@@ -63,14 +63,22 @@ def select(slot: str, first: str, second: str) -> Move:
     return Move("select", [Act("select", slot, first), Act("select", slot, second)])
 
 
-def offer(now: Situation, venue: Venue, questions: Iterable[Question], kind: Kind) -> Move:
+def offer(
+    now: Situation, venue: Venue, questions: Iterable[Question], kind: Kind = "offer"
+) -> Move:
     """Name a venue with what marks it out, so that the visitor can object to any of it."""
     move = answer(now, venue, questions)
-    told = [slot for slot, _ in move.answers]
-    for slot in venue.facts:
-        wanted = slot in now.goal and slot != "name"
-        if (wanted or slot in ALWAYS_SEARCHABLE) and slot not in told:
-            move.acts += [Act("inform", slot, value) for value in venue.values(slot)]
+    told, goal, acts = (
+        [slot for slot, _ in move.answers] if move.answers else (),
+        now.goal,
+        move.acts,
+    )
+    for slot, fact in venue.facts.items():
+        if (slot in ALWAYS_SEARCHABLE or (slot in goal and slot != "name")) and slot not in told:
+            if isinstance(fact, str):
+                acts.append(Act("inform", slot, fact))
+            else:
+                acts += [Act("inform", slot, value) for value in fact]
     move.kind, move.seen_before = kind, venue.id in now.state.offered
     return move
 
@@ -167,24 +175,25 @@ def say_again(now: Situation) -> Move:
 def remember(now: Situation, move: Move) -> None:
     """Note a move in the dialogue's state."""
     state = now.state
-    acts = [(act.act, act.slot, act.value) for act in move.acts]
+    acts = list(map(astuple, move.acts))
     state.repeats = state.repeats + 1 if acts == state.last_acts else 0
     state.last_acts = acts
     if move.kind != "say_again":
-        state.last_action, state.last_questions = move.kind, list(move.answers)
+        state.last_action, state.last_questions = move.kind, [*move.answers]
         state.proposal = move.nearest.changes if move.nearest else {}
     if move.listed is not None:
         state.listed = [venue.id for venue in move.listed]
     if move.venue is not None:
         if move.venue.id != state.venue:
-            earlier = [other for other in state.offered if other != move.venue.id]
-            state.offered = [*earlier, move.venue.id][-MAX_REMEMBERED_VENUES:]
+            if move.venue.id in state.offered:
+                state.offered.remove(move.venue.id)
+            state.offered = [*state.offered, move.venue.id][-MAX_REMEMBERED_VENUES:]
             state.venue, state.answered = move.venue.id, []
-        facts = move.venue.facts
-        state.answered += [s for s, _ in move.answers if s in facts and s not in state.answered]
+        for slot, _ in move.answers:
+            if slot in move.venue.facts and slot not in state.answered:
+                state.answered.append(slot)
         state.pending = []
     elif move.kind == "no_match":
         state.pending = []
-    if move.venue is None and now.venue is not None and move.kind != "no_match":
-        fits = now.matches & now.town.set_of_ids([now.venue.id])
-        move.venue = now.venue if fits else None
+    elif now.matches & now.current:
+        move.venue = now.venue

@@ -1,15 +1,15 @@
 """What the system's last acts put to the visitor: the light in which the next turn is read."""
 
-from collections.abc import Iterable
+from functools import lru_cache
 
 from app.dialogue.state import PlainAct
 from cicerone.acts import canonical
 
 
 class Prompt:
-    __slots__ = ("asked", "claimed", "confirming", "no_match", "offered", "wrapping_up")
+    __slots__ = ("asked", "claimed", "confirming", "no_match", "no_means", "offered", "wrapping_up")
 
-    def __init__(self, acts: Iterable[PlainAct]) -> None:
+    def __init__(self, *acts: PlainAct) -> None:
         self.asked: str | None = None
         """The slot for which `this` stands."""
         self.confirming: dict[str, str] = {}
@@ -34,3 +34,8 @@ class Prompt:
                     self.asked = self.asked or slot
                 elif act == "canthelp":
                     self.no_match = True
+        self.no_means = "bye" if self.wrapping_up else "reqalts" if self.offered else None
+        """A bare no turns down what was just put forward."""
+
+
+prompt_of = lru_cache(2_048)(Prompt)

@@ -1,27 +1,25 @@
 """Where a dialogue stands once a turn has been heard: what a policy's summary is drawn from."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from app.dialogue.hearing import Hearing
-from app.dialogue.prompt import Prompt
+from app.dialogue.prompt import prompt_of
 from app.dialogue.state import DialogueState
-from app.dialogue.tracker import TrackerWeights, track
+from app.dialogue.tracker import track
+from app.dialogue.weights import TrackerWeights
 from cicerone.acts import ScoredActs
 from tourist_db.town import Town, VenueSet
 
 RESTART = 0.85
 """Starting over forgets everything, so it has to be heard this surely."""
 
-_prompt_of = lru_cache(4096)(Prompt)
-
 
 class Situation:
     """Making one takes the turn into `state`. `n_best` is None where the visitor said nothing."""
 
     __slots__ = (
-        "goal", "hearing", "hypotheses", "matches", "opening", "restarted", "state", "town",
-        "venue",
+        "current", "goal", "hearing", "hypotheses", "matches", "opening", "restarted", "state",
+        "town", "venue",
     )  # fmt: skip
 
     def __init__(
@@ -35,17 +33,21 @@ class Situation:
         self.opening = n_best is None and state.turn == 0
         self.venue = town.venue(state.venue)
         """The venue under discussion."""
-        prompt = _prompt_of(tuple(state.last_acts))
-        self.hearing = Hearing(n_best or (), prompt, town, state.venue is not None)
-        self.restarted = self.hearing.chance.get("restart", 0.0) >= RESTART
+        prompt = prompt_of(*state.last_acts)
+        self.hearing = hearing = Hearing(n_best or (), prompt, town, state.venue is not None)
+        self.restarted = hearing.chance.get("restart", 0.0) >= RESTART
         if self.restarted:
             self._forget()
-        unlisted = max(1 - sum([entry.confidence for entry in n_best or ()]), 0.0)
-        self.hypotheses = track(state, self.hearing, town, weights, unlisted)
+        self.hypotheses = track(state, hearing, town, weights)
         _, top, self.matches = self.hypotheses[0]
-        self.goal = {slot: want for slot, want in zip(state.slots, top, strict=True) if want}
+        self.goal: dict[str, str] = {}
         """The top goal's stated wants."""
-        lost = self.hearing.unheard > 0.5 and not self.opening
+        for column, want in enumerate(top):
+            if want:
+                self.goal[state.slots[column]] = want
+        self.current = 0 if self.venue is None else 1 << town.index_of[self.venue.id]
+        """The set of the venue under discussion."""
+        lost = hearing.unheard > 0.5 and not self.opening
         state.misheard = state.misheard + 1 if lost else 0
         state.turn += 1
 

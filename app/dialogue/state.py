@@ -11,6 +11,8 @@ Goal = tuple[str, ...]
 PlainAct = tuple[str, str | None, str | None]
 
 MAX_REMEMBERED_VENUES = 40
+GROUNDED = 0.5
+"""How surely a want must have been agreed to, to count as grounded."""
 
 
 class DialogueState(Struct, array_like=True, gc=False):

@@ -7,8 +7,8 @@ Wherever there is doubt, the policy decides.
 
 import math
 from collections.abc import Callable
-from functools import partial
-from operator import itemgetter
+
+from msgspec.structs import astuple
 
 from app.dialogue import moves
 from app.dialogue.hearing import Question
@@ -17,6 +17,7 @@ from app.dialogue.situation import Situation
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
 from policy_store.spaces import TOURIST
 from tourist_db import wants
+from tourist_db.ontology import CONTACT_DETAILS
 from tourist_db.town import VenueSet
 from tourist_db.venue import Venue
 
@@ -32,7 +33,6 @@ SURE = 0.9
 CERTAIN = 0.99
 MANY = 25
 MAX_QUESTIONS = 8
-CONTACT_DETAILS = ("address", "phone", "postcode")
 ERRAND_QUESTIONS = (OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT)
 LAST_ACTION_GROUPS = (
     ("ask", "confirm_and_ask"),
@@ -51,20 +51,29 @@ NO_LAST_ACTION = [0.0] * len(LAST_ACTION_GROUPS)
 
 
 class TouristSummary:
+    __slots__ = (
+        "candidates", "chore", "doubted", "doubted_chance", "doubted_slot", "features", "fits",
+        "mask", "now", "open_questions", "questions", "rival", "rival_chance", "sure_question",
+        "unseen",
+    )  # fmt: skip
+
     def __init__(self, now: Situation) -> None:
         self.now = now
         state, town, hearing = now.state, now.town, now.hearing
         chance = hearing.chance.get
-        self.current = town.set_of_ids([now.venue.id]) if now.venue else 0
-        self.fits = bool(self.current & now.matches)
-        self.unseen = now.matches & ~town.set_of_ids(state.offered)
+        self.fits = now.current & now.matches != 0
+        self.unseen = (
+            now.matches & ~town.set_of_ids(state.offered) if state.offered else now.matches
+        )
         self.open_questions = town.open_questions(now.matches, now.goal)
         self._find_doubt()
         self._find_questions()
         self.candidates = self._find_candidates()
         self.chore = self._find_chore()
         self.mask = ATTEND if self.chore else self._allowed()
-        current_fits = now.chance_of_fit(self.current) if self.current else 0.0
+        current_fits = now.chance_of_fit(now.current) if now.current else 0.0
+        objects, denies = chance("negate", 0.0), chance("deny", 0.0)
+        affirms, acknowledges = chance("affirm", 0.0), chance("ack", 0.0)
         candidate = self.candidates & -self.candidates
         # The manager caps each at 1.
         self.features: list[float] = [
@@ -78,7 +87,7 @@ class TouristSummary:
             0.0 if now.matches else 1.0,
             math.log1p(now.matches.bit_count()) / 5,
             current_fits if self.fits else now.chance_of_fit(candidate),
-            1.0 if self.current else 0.0,
+            1.0 if now.current else 0.0,
             current_fits,
             1.0 if self.fits else 0.0,
             len(state.answered) / 3,
@@ -88,8 +97,8 @@ class TouristSummary:
             chance("inform", 0.0),
             1.0 if state.pending else chance("request", 0.0),
             chance("reqalts", 0.0),
-            max(chance("negate", 0.0), chance("deny", 0.0)),
-            max(chance("affirm", 0.0), chance("ack", 0.0)),
+            objects if objects > denies else denies,
+            affirms if affirms > acknowledges else acknowledges,
             chance("thankyou", 0.0),
             chance("bye", 0.0),
             *LAST_ACTION_FEATURES.get(state.last_action, NO_LAST_ACTION),
@@ -105,27 +114,38 @@ class TouristSummary:
         now, top = self.now, self.now.hypotheses[0][1]
         if len(now.hypotheses) == 1:
             return
-        for column, held in enumerate(zip(*now.state.goals, strict=True)):
-            if held.count(top[column]) == len(held):
-                continue
-            ranked = sorted(now.marginal(column).items(), key=itemgetter(1), reverse=True)
-            (want, chance), slot = ranked[0], now.state.slots[column]
-            if abs(chance - 0.5) < abs(self.doubted_chance - 0.5) and self._sayable(slot, want):
-                self.doubted_slot, self.doubted, self.doubted_chance = slot, want, chance
-                rivalled = len(ranked) > 1 and self._sayable(slot, ranked[1][0])
-                self.rival, self.rival_chance = ranked[1] if rivalled else ("", 0.0)
+        for column, wanted in enumerate(top):
+            for goal in now.state.goals:
+                if goal[column] != wanted:
+                    self._weigh_doubt(column)
+                    break
+
+    def _weigh_doubt(self, column: int) -> None:
+        want, chance, rival, rival_chance = "", 0.0, "", 0.0
+        for other, share in self.now.marginal(column).items():
+            if share > chance:
+                want, chance, rival, rival_chance = other, share, want, chance
+            elif share > rival_chance:
+                rival, rival_chance = other, share
+        slot = self.now.state.slots[column]
+        if abs(chance - 0.5) < abs(self.doubted_chance - 0.5) and self._sayable(slot, want):
+            self.doubted_slot, self.doubted, self.doubted_chance = slot, want, chance
+            rivalled = rival and self._sayable(slot, rival)
+            self.rival, self.rival_chance = (rival, rival_chance) if rivalled else ("", 0.0)
 
     def _sayable(self, slot: str, want: str) -> bool:
         """One act can carry it, and it makes a difference."""
         only_type = slot == "type" and self.now.town.having(slot, want) == self.now.town.everything
-        return wants.values_of(want) == [want] and not only_type
+        return wants.is_single(want) and not only_type
 
     def _find_questions(self) -> None:
         """Answering one question too many costs little, so every possible one is answered."""
         state, heard = self.now.state, self.now.hearing.questions
-        self.questions: list[Question] = list(state.pending)
+        self.questions: list[Question] = state.pending[:]
         self.sure_question = False
-        floor = max(POSSIBLE, max(heard.values()) - 0.8) if heard else 0.0
+        if not heard:
+            return
+        floor = max(POSSIBLE, max(heard.values()) - 0.8) if len(heard) > 1 else POSSIBLE
         for question, chance in heard.items():
             if chance >= floor and question[0] not in ERRAND_QUESTIONS:
                 self.sure_question |= chance >= SURE
@@ -138,7 +158,7 @@ class TouristSummary:
         """The venues that fit the likeliest goal that can be met, and most goals besides."""
         now = self.now
         if self.fits:
-            return self.current
+            return now.current
         found = now.matches
         for probability, goal, venues in now.hypotheses:
             if found:
@@ -184,9 +204,9 @@ class TouristSummary:
             if not self.fits:
                 return search & ~(ASK | CONFIRM_AND_ASK) or search
             unsettled = now.state.last_action in ("ask_more", "ask_repeat", "say_again")
-            doubtful = unsettled or now.chance_of_fit(self.current) < SURE
+            doubtful = unsettled or now.chance_of_fit(now.current) < SURE
             return ANSWER | (OFFER if doubtful and hearing.confidence < CERTAIN else 0)
-        if self.fits and min(bye, chance("request", 0.0)) >= LIKELY and self.questions:
+        if self.fits and bye >= LIKELY and chance("request", 0.0) >= LIKELY and self.questions:
             return ANSWER  # never hang up on a question
         if bye >= CERTAIN or (bye >= SURE and now.state.answered):
             return CLOSE
@@ -199,7 +219,7 @@ class TouristSummary:
             return (ASK_MORE | checks if self.fits else search) | closes
 
         allowed = search | closes | ASK_REPEAT
-        if self.current:
+        if now.current:
             # What was lost of an unclear turn may have been an objection, or a question.
             unclear = self.fits and hearing.confidence < CLEAR
             allowed |= ASK_MORE | (ANSWER if self.questions or more >= POSSIBLE or unclear else 0)
@@ -236,7 +256,7 @@ class TouristSummary:
         """Once every match has been offered, say so or go round again."""
         if self.unseen:
             return OFFER_ANOTHER
-        return NO_MATCH | (0 if self.now.matches == self.current else OFFER_ANOTHER)
+        return NO_MATCH | (0 if self.now.matches == self.now.current else OFFER_ANOTHER)
 
     def _best(self, venues: VenueSet) -> Venue:
         return self.now.town.best(venues, self.now.goal)[0]
@@ -246,6 +266,10 @@ class TouristSummary:
         if self.chore:
             return self.chore
         match TOURIST.actions[action]:
+            case "offer":
+                return self._helpful(moves.offer, self._best(self.candidates))
+            case "answer" if now.venue:
+                return self._helpful(moves.answer, now.venue)
             case "ask":
                 return moves.ask(self.open_questions[0])
             case "confirm":
@@ -256,13 +280,8 @@ class TouristSummary:
                 )
             case "select":
                 return moves.select(self.doubted_slot, self.doubted, self.rival)
-            case "offer":
-                venue = self._best(self.candidates)
-                return self._helpful(partial(moves.offer, now, venue, kind="offer"), venue)
             case "offer_another":
                 return moves.offer(now, self._another(), self.questions, "offer_another")
-            case "answer" if now.venue:
-                return self._helpful(partial(moves.answer, now, now.venue), now.venue)
             case "no_match":
                 return (
                     moves.no_other(now, now.venue)
@@ -276,23 +295,27 @@ class TouristSummary:
             case _:
                 return Move("ask_repeat", [Act("repeat")])
 
-    def _helpful(self, tell: Callable[[list[Question]], Move], venue: Venue) -> Move:
+    def _helpful(
+        self, tell: Callable[[Situation, Venue, list[Question]], Move], venue: Venue
+    ) -> Move:
         """Add the contact details not yet given, sooner than repeat oneself or guess a question."""
         state, heard = self.now.state, self.now.hearing.questions
-        move = tell(self.questions)
+        move = tell(self.now, venue, self.questions)
         if venue.id != state.venue:
             return move
-        unsure = not state.pending and max(heard.values(), default=0.0) < CLEAR
+        unsure = not state.pending and not (heard and max(heard.values()) >= CLEAR)
         if (move.kind == "answer" and (unsure or len(move.acts) == 1)) or self._repeats(move):
             details = [slot for slot in CONTACT_DETAILS if slot in venue.facts]
             fresh = [slot for slot in details if slot not in state.answered] or details
             extra = [(slot, None) for slot in fresh if (slot, None) not in self.questions]
-            return tell([*self.questions, *(extra[:1] if move.kind == "offer" else extra)])
+            return tell(
+                self.now, venue, [*self.questions, *(extra[:1] if move.kind == "offer" else extra)]
+            )
         return move
 
     def _repeats(self, move: Move) -> bool:
         last = self.now.state.last_acts
-        return len(last) == len(move.acts) and last == [(a.act, a.slot, a.value) for a in move.acts]
+        return len(last) == len(move.acts) and last == list(map(astuple, move.acts))
 
     def _another(self) -> Venue:
         """A match not yet offered or, failing that, the one offered longest ago."""
@@ -300,4 +323,4 @@ class TouristSummary:
         if self.unseen:
             return self._best(self.unseen)
         earlier = (now.town.set_of_ids([venue]) & now.matches for venue in now.state.offered)
-        return self._best(next(filter(None, earlier), self.current))
+        return self._best(next(filter(None, earlier), now.current))

@@ -5,7 +5,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from app.dialogue.prompt import Prompt
+from app.dialogue.prompt import prompt_of
 from app.dialogue.state import DialogueState
 from app.language.lexicon import Lexicon, Sense
 from app.language.sentence import Encode, Sentence
@@ -50,7 +50,7 @@ class Evidence:
         read: Callable[[str], Sentence],
         encode: Encode,
     ) -> None:
-        self.prompt = prompt = Prompt(state.last_acts)
+        self.prompt = prompt = prompt_of(*state.last_acts)
         self.spoken = len(heard) > 1
         self.features: list[int] = []
         self.weights: list[float] = []

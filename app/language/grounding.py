@@ -83,7 +83,7 @@ def _referent(slot: str, mark: str, state: DialogueState, town: Town) -> tuple[s
     utmost = "cheap" if mark == "cheaper" else "expensive"
     level = max((scale.index(value) for value in current if value in scale), default=len(scale))
     offered = town.ontology.values.get(slot, {})
-    kinds = town.having("type", canonical(venue.values("type")[0])) if venue else town.everything
+    kinds = town.having("type", canonical(venue.first("type"))) if venue else town.everything
     beyond = (p for p in scale[level + 1 :] if p in offered and town.having(slot, p) & kinds)
     return tuple(beyond) or (() if venue and level < len(scale) else (utmost,))
 

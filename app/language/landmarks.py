@@ -80,7 +80,7 @@ class Landmarks:
             # "The station" is Waverley Station, but not the Old Station Cafe or Curry Station.
             for index in self._town.names.get(self._by_last_word.get(nouns[0], ""), ()):
                 venue = self._town.venues[index]
-                if venue.values("type")[0].lower() not in _SERVICES:
+                if venue.first("type").lower() not in _SERVICES:
                     return venue, end
         return None, end
 

@@ -244,7 +244,7 @@ def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Quest
     given: dict[Question, list[str]] = {}
     for wanted, slot in (("near", "distance"), ("open", "open")):
         want = now.goal.get(wanted, wants.UNSTATED)
-        plain = wants.constrains(want) and wants.values_of(want) == [want] and slot not in asked
+        plain = wants.constrains(want) and wants.is_single(want) and slot not in asked
         if plain and (told := now.town.tell(venue, slot, want, now.goal)):
             given[slot, want] = told
     return given

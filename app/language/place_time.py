@@ -20,6 +20,7 @@ from tourist_db.town import Town
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN
 
 MAX_PHRASES = 4
+_WORKED_OUT = frozenset({NEAR, OPEN, DISTANCE})
 
 _TRIGGER = re.compile(
     r"\b(near|clos|open|shut|far\b|distance|next to|walk|beside|around (here|me)|by the|"
@@ -69,8 +70,13 @@ class PlaceAndTime:
 
     def resolve(self, said: Utterance) -> list[ScoredActs] | None:
         """A client's own acts, with `now`, `sunday` and `me` as plain values."""
-        if not any(a.slot in (NEAR, OPEN, DISTANCE) for e in said.slu or () for a in e.acts):
-            return said.slu
+        for entry in said.slu or ():
+            for act in entry.acts:
+                if act.slot in _WORKED_OUT:
+                    return self._resolved(said)
+        return said.slu
+
+    def _resolved(self, said: Utterance) -> list[ScoredActs]:
         return [
             ScoredActs([self._plain(act, said) for act in entry.acts], entry.confidence)
             for entry in said.slu or ()

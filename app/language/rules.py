@@ -215,7 +215,7 @@ class _Turn:
                 self._inform("name", canonical(venue.name))
                 if mention.slot == "type":
                     # Back on that errand, "another one" is another hotel.
-                    self._inform("type", canonical(venue.values("type")[0]))
+                    self._inform("type", canonical(venue.first("type")))
             return
 
     def another_of_a_kind(self) -> None:
@@ -223,7 +223,7 @@ class _Turn:
         venue = self.town.venue(self.state.venue)
         by_name = venue and wants.constrains(self._held("name")) and not self._held("type")
         if venue and by_name and self._likely("reqalts") and not self._likely("inform", "deny"):
-            self._inform("type", canonical(venue.values("type")[0]))
+            self._inform("type", canonical(venue.first("type")))
         for mention in self.mentions:
             another = mention.start and self.words[mention.start - 1] in ("another", "other")
             exact = mention.slot in KIND_SLOTS and mention.sense.source in ("exact", "synonym")

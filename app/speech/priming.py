@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
+from msgspec.structs import astuple
+
 from app.dialogue.prompt import Prompt
 from app.language.wording import join, with_article
 from cicerone.wire.turns import Reply
@@ -33,7 +35,7 @@ class Primer:
 def primer(town: Town, last: Reply | None) -> Primer:
     vocabulary = _vocabulary(town)
     acts = last.acts if last else []
-    asked = Prompt((act.act, act.slot, act.value) for act in acts).asked
+    asked = Prompt(*map(astuple, acts)).asked
     words = [w for s, values in vocabulary.items() if s != asked for w in values[:VALUES_PER_SLOT]]
     words = words[::-1] + vocabulary.get(asked or "", [])[::-1]
     words += [act.value for act in acts if act.value and act.slot == "name"]

@@ -130,7 +130,7 @@ def _examples(dialogue: CorpusDialogue, town: Town, labelled: set[str]) -> Itera
         note_system_turn(state, town, turn.system)
         if turn.label is None:
             continue
-        asked = Prompt(state.last_acts).asked or THIS
+        asked = Prompt(*state.last_acts).asked or THIS
         acts = {Act("request", slot) for slot in turn.label.requested}
         for act in turn.label.acts:
             slot = asked if act.slot == THIS else act.slot
