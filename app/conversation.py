@@ -12,7 +12,7 @@ from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import DialogueState
 from app.language.phrasing import phrase
-from app.language.understanding import Listener
+from app.language.understanding import Listener, Said
 from cicerone.acts import ScoredActs
 from cicerone.wire.turns import Decision, Reply, Turn, Why
 from policy_store.policy import Policy
@@ -43,26 +43,26 @@ class Answer(Struct, gc=False):
 
 def converse(turns: Sequence[Ready]) -> list[Answer]:
     """Answer turns of different dialogues, in order. Their states are brought up to date."""
-    groups: dict[Policy, list[Ready]] = defaultdict(list)
+    groups: dict[tuple[Listener, Policy], list[Ready]] = defaultdict(list)
     for ready in turns:
-        groups[ready.policy].append(ready)
-    answers = {policy: iter(_answer(policy, group)) for policy, group in groups.items()}
-    return [next(answers[ready.policy]) for ready in turns]
+        groups[ready.listener, ready.policy].append(ready)
+    answers = {key: iter(_answer(*key, group)) for key, group in groups.items()}
+    return [next(answers[ready.listener, ready.policy]) for ready in turns]
 
 
-def _answer(policy: Policy, turns: Sequence[Ready]) -> list[Answer]:
-    heard, situations, detours = [], [], []
-    for ready in turns:
-        detours.append(_detour(ready) if ready.turn.exploration else None)
-        n_best, weights = ready.listener.understand(ready.turn, ready.state)
-        heard.append(n_best)
-        situations.append(Situation(ready.state, ready.listener.town, n_best, weights))
+def _answer(listener: Listener, policy: Policy, turns: Sequence[Ready]) -> list[Answer]:
+    detours = [_detour(ready) if ready.turn.exploration else None for ready in turns]
+    heard = listener.understand([Said(ready.turn, ready.state) for ready in turns])
+    situations = [
+        Situation(ready.state, listener.town, n_best, weights)
+        for ready, (n_best, weights) in zip(turns, heard, strict=True)
+    ]
     steps = manager.step(policy, situations, detours)
     answers = []
     for row, ready in enumerate(turns):
         now = situations[row]
         reply = _reply(ready, now, steps.moves[row])
-        answers.append(Answer(ready.turn, heard[row], now, reply, steps, row))
+        answers.append(Answer(ready.turn, heard[row][0], now, reply, steps, row))
         if ready.turn.include:
             _include(answers[row], policy)
     return answers

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 import prometheus_client as prometheus
 from prometheus_client.core import CounterMetricFamily
@@ -14,7 +14,7 @@ BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5)
 
 
 class Metrics(Collector):
-    def __init__(self, turns_answered: Mapping[str, int]) -> None:
+    def __init__(self, turns_answered: Callable[[], Mapping[str, int]]) -> None:
         self._turns_answered = turns_answered
         self._registry = prometheus.CollectorRegistry()
         self._registry.register(self)
@@ -30,7 +30,7 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[CounterMetricFamily]:
         turns = CounterMetricFamily("cicerone_turns", "Turns answered.", labels=["kind"])
-        for kind, count in self._turns_answered.items():
+        for kind, count in self._turns_answered().items():
             turns.add_metric([kind], count)
         yield turns
 

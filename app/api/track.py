@@ -6,7 +6,6 @@ from app import tracking
 from app.api.access import OPERATOR, Server
 from app.api.bodies import Body, describe_body, json_response
 from app.api.turns import check_acts
-from app.dialogue import beliefs
 from cicerone.records import decode
 from cicerone.wire.dialogues import Tracked, TrackRequest
 
@@ -25,8 +24,4 @@ def track(body: Body, server: Server) -> Response:
     for turns in request.dialogues:
         for turn in turns:
             check_acts(turn)
-    tracked = [
-        [beliefs.describe(now) for now in tracking.follow(listener, turns)]
-        for turns in request.dialogues
-    ]
-    return json_response(Tracked(tracked))
+    return json_response(Tracked(tracking.track(listener, request.dialogues)))

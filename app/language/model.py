@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from functools import cache
 from importlib.resources import as_file
-from itertools import repeat
+from itertools import pairwise, repeat
 from pathlib import Path
 from typing import Any
 
@@ -69,20 +69,26 @@ class LanguageModel:
     def encode(self, features: Iterable[str]) -> list[int]:
         return list(map(self.rows.get, features, repeat(0)))
 
-    def scores(self, evidence: Evidence) -> Floats:
-        """A row for the turn, then one for each candidate."""
-        network, ends = self.network, evidence.ends
-        vectors = network.embeddings.take(evidence.features, axis=0).astype(np.float32)
-        weights = np.array(evidence.weights, np.float32) * STEP
-        hidden = np.empty((len(ends), vectors.shape[1]), np.float32)
-        start = 0
-        for row, end in enumerate(ends):
-            np.dot(weights[start:end], vectors[start:end], out=hidden[row])
-            start = end
-        if ends[1:]:
-            hidden[1:] += np.maximum(hidden[0], 0) @ network.context
-        scores: Floats = np.maximum(hidden, 0) @ network.output + network.bias
-        return scores
+    def scores(self, turns: Sequence[Evidence]) -> list[Floats]:
+        """For each turn: a row for the whole of it, then one for each candidate."""
+        network = self.network
+        owners = [number for number, turn in enumerate(turns) for _ in turn.ends]
+        hidden = np.empty((len(owners), network.embeddings.shape[1]), np.float32)
+        row, firsts = 0, []
+        for turn in turns:
+            vectors = network.embeddings.take(turn.features, axis=0).astype(np.float32)
+            weights = np.array(turn.weights, np.float32)
+            firsts.append(row)
+            start = 0
+            for end in turn.ends:
+                weights[start:end].dot(vectors[start:end], hidden[row])
+                row, start = row + 1, end
+        hidden *= STEP
+        wholes = np.maximum(hidden.take(firsts, axis=0), 0)
+        hidden += (wholes @ network.context).take(owners, axis=0)
+        hidden[firsts] = wholes
+        scores = np.maximum(hidden, 0, out=hidden) @ network.output + network.bias
+        return [scores[start:end] for start, end in pairwise([*firsts, row])]
 
     def save(self, path: Path) -> None:
         """Arrays and JSON in an npz file."""

@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from functools import lru_cache
 from operator import itemgetter
 
+from msgspec import Struct
+
 from app.dialogue.state import DialogueState
 from app.dialogue.weights import TrackerWeights
 from app.language.choices import FIRST_HEAD, USUAL_HEADS, Meaning, choices
 from app.language.evidence import Evidence, Heard
 from app.language.grounding import ground
-from app.language.model import AT_FACE_VALUE, LanguageModel, load_model
+from app.language.model import AT_FACE_VALUE, Floats, LanguageModel, load_model
 from app.language.place_time import PlaceAndTime
 from app.language.readings import NEGLIGIBLE, Options, n_best
 from app.language.rules import Rules
 from app.language.sentence import Encode, Sentence
 from app.language.spotting import Spotter
-from cicerone.acts import ScoredActs
+from cicerone.acts import Act, ScoredActs
 from cicerone.wire.turns import MAX_TEXT, Utterance
 from tourist_db.town import Town
 
@@ -29,6 +31,7 @@ REMEMBERED_SENTENCES = 2_048
 REMEMBERED_LENGTH = 120
 FAINT = -4.5
 """A head that scores less is not worth a thought."""
+MAX_SCORE = 200.0
 TYPED_SHARPNESS = 3.0
 """Typed words are not in doubt, so asking about them seldom helps: lean to the likelier reading."""
 COURTESIES = frozenset({"hello", "thankyou", "ack"})
@@ -64,6 +67,26 @@ class Reader:
         return Evidence(heard, state, system_text, lexicon, self.sentence, self._encode)
 
 
+Understanding = tuple[list[ScoredActs] | None, TrackerWeights]
+"""The N-best acts, None if nothing was said, and the weights to track them with."""
+
+
+class Said(Struct, gc=False):
+    utterance: Utterance
+    state: DialogueState
+    system_text: str = ""
+    """Only where a recording has it."""
+
+
+class _Worded(Struct, gc=False):
+    """A turn on its way through the model."""
+
+    said: Said
+    rest: Utterance
+    phrases: list[Act]
+    heard: Heard
+
+
 class Listener:
     """Understands what visitors say in one revision of one town."""
 
@@ -78,46 +101,58 @@ class Listener:
             for number, head in enumerate(self.model.heads)
         ]
 
-    def understand(
-        self, said: Utterance, state: DialogueState, system_text: str = ""
-    ) -> tuple[list[ScoredActs] | None, TrackerWeights]:
-        """The N-best acts, None if nothing was said, and the weights to track them with."""
-        if not (said.asr or said.text):
-            silent = said.text is None and said.asr is None
-            return (self._place_and_time.resolve(said) if silent or said.slu else []), WEIGHTS
-        rest, phrases = self._place_and_time.extract(said, state)
+    def understand(self, turns: Sequence[Said]) -> list[Understanding]:
+        """Turns of different dialogues. Each stage takes all of them, which keeps its code warm."""
+        begun = [self._begin(said) for said in turns]
+        worded = [turn for turn in begun if isinstance(turn, _Worded)]
+        evidence = [self.reader.evidence(t.heard, t.said.state, t.said.system_text) for t in worded]
+        chances = list(map(self._chances, evidence, self.model.scores(evidence) if worded else ()))
+        finished = map(self._finish, worded, evidence, chances)
+        return [next(finished) if isinstance(turn, _Worded) else turn for turn in begun]
+
+    def _begin(self, said: Said) -> Understanding | _Worded:
+        spoken = said.utterance
+        if not (spoken.asr or spoken.text):
+            silent = spoken.text is None and spoken.asr is None
+            return (self._place_and_time.resolve(spoken) if silent or spoken.slu else []), WEIGHTS
+        rest, phrases = self._place_and_time.extract(spoken, said.state)
         if rest is None:
             return [ScoredActs(phrases, 1.0)], AT_FACE_VALUE
-        heard = self.reader.heard(rest)
-        evidence = self.reader.evidence(heard, state, system_text)
+        return _Worded(said, rest, phrases, self.reader.heard(rest))
+
+    def _finish(
+        self, turn: _Worded, evidence: Evidence, chances: dict[Meaning, float]
+    ) -> Understanding:
+        said, state, heard, phrases = turn.said.utterance, turn.said.state, turn.heard, turn.phrases
         # Of a list, the model weighs the confidences itself. A lone entry is read as if typed.
         scale = 1.0 if evidence.spoken else min(heard[0][1], 1.0)
-        chances = self._chances(evidence)
         self._prune(chances)
-        text = None if evidence.spoken else said.text or rest.text or ""
+        text = None if evidence.spoken else said.text or turn.rest.text or ""
         self._rules.correct(chances, text, heard[0][0], state)
-        readings = self._readings(chances, evidence, state, scale, bool(system_text))
+        readings = self._readings(chances, evidence, state, scale, bool(turn.said.system_text))
         if phrases:
             readings = [ScoredActs([*r.acts, *phrases], r.confidence) for r in readings]
         if said.slu:
             readings = [*_scaled(readings, 1 - PARSER_SHARE), *_scaled(said.slu, PARSER_SHARE)]
         return readings, self.model.spoken if evidence.spoken else AT_FACE_VALUE
 
-    def _chances(self, evidence: Evidence) -> dict[Meaning, float]:
-        scores = self.model.scores(evidence)
-        if not evidence.spoken:
-            scores *= TYPED_SHARPNESS
+    def _chances(self, evidence: Evidence, scores: Floats) -> dict[Meaning, float]:
+        sharpness = 1.0 if evidence.spoken else TYPED_SHARPNESS
         last = None if evidence.spoken else FIRST_HEAD + len(USUAL_HEADS)
+        faint = FAINT / sharpness
         heads = [
-            (FIRST_HEAD + number, self.model.heads[number])
-            for number in (scores[0, FIRST_HEAD:last] > FAINT).nonzero()[0].tolist()
-            if self._guessable[number]
+            (column, self.model.heads[column - FIRST_HEAD])
+            for column, score in enumerate(scores[0, FIRST_HEAD:last].tolist(), FIRST_HEAD)
+            if score > faint and self._guessable[column - FIRST_HEAD]
         ]
         chances = {}
         for choice in choices(evidence, heads):
-            odds = [math.exp(min(scores.item(cell), 200.0)) for cell in choice.values()]
-            total = 1.0 + sum(odds)
-            for meaning, share in zip(choice, odds, strict=True):
+            odds, total = {}, 1.0
+            for meaning, cell in choice.items():
+                score = scores.item(cell) * sharpness
+                odds[meaning] = share = math.exp(score if score < MAX_SCORE else MAX_SCORE)
+                total += share
+            for meaning, share in odds.items():
                 if share >= NEGLIGIBLE * total:
                     chances[meaning] = share / total
         return chances

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from app.language.glossary import glossary
 from app.language.words import english
@@ -26,6 +27,7 @@ _ACTIVITY = re.compile(r"\w{4,}ing|\w+ watching")
 _VOWEL_SOUND = re.compile(r"(?!eu|uni|uk|uru|us[eu]|one\b)[aeiou]|hour|8|1[18]\b", re.IGNORECASE)
 
 
+@lru_cache(4096)
 def title(name: str) -> str:
     """Capitalise a name that its source wrote in one case; leave any other as it is."""
     if not (name.islower() or (name.isupper() and len(name) > MAX_INITIALS)):

@@ -3,16 +3,17 @@
 import secrets
 import time
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 import msgspec
 import sqlalchemy as sa
 
 from app.conversation import Answer
 from app.dialogue.state import DialogueState
+from app.storage.statements import execute_many
 from app.storage.tables import OFFERED, dialogues, turns
 from cicerone.errors import NotFound
 from cicerone.records import encode
+from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from cicerone.wire.turns import Utterance
 
 _decode_state = msgspec.json.Decoder(DialogueState).decode
@@ -20,12 +21,23 @@ _decode_state = msgspec.json.Decoder(DialogueState).decode
 _READ = sa.select(
     dialogues.c.id, dialogues.c.state, dialogues.c.stage, dialogues.c.updated_at
 ).where(dialogues.c.id.in_(sa.bindparam("ids", expanding=True)))
+_LATEST = (
+    sa.select(sa.func.max(dialogues.c.id))
+    .where(dialogues.c.sender.in_(sa.bindparam("senders", expanding=True)))
+    .group_by(dialogues.c.sender)
+)
+_ONGOING = sa.select(dialogues.c.sender, dialogues.c.id).where(
+    dialogues.c.id.in_(_LATEST.correlate(None)),
+    ~dialogues.c.done,
+    dialogues.c.turns < MAX_TURNS_PER_DIALOGUE,
+    dialogues.c.updated_at >= sa.bindparam("active_since"),
+)
 _START = dialogues.insert()
 _UPDATE = dialogues.update().where(dialogues.c.id == sa.bindparam("dialogue_id"))
 _APPEND = turns.insert()
 
 
-class Stored(NamedTuple):
+class Stored(msgspec.Struct, gc=False):
     state: DialogueState
     stage: int
     updated_at: float
@@ -46,8 +58,16 @@ def unknown(dialogue_id: str) -> NotFound:
 
 
 def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Stored]:
-    rows = connection.execute(_READ, {"ids": ids}) if ids else ()
+    rows = connection.execute(_READ, {"ids": ids}).all() if ids else ()
     return {key: Stored(_decode_state(state), stage, at) for key, state, stage, at in rows}
+
+
+def ongoing(
+    connection: sa.Connection, senders: Sequence[str], active_since: float
+) -> dict[str, str]:
+    """The id of each sender's latest dialogue, where that can go on."""
+    wanted = {"senders": senders, "active_since": active_since}
+    return {row.sender: row.id for row in connection.execute(_ONGOING, wanted)} if senders else {}
 
 
 def kept_of(said: Utterance) -> Utterance:
@@ -61,7 +81,10 @@ def read_turn(connection: sa.Connection, dialogue_id: str, number: int) -> sa.Ro
 
 
 def write(
-    connection: sa.Connection, answers: Sequence[Answer], before: Mapping[str, Stored]
+    connection: sa.Connection,
+    answers: Sequence[Answer],
+    before: Mapping[str, Stored],
+    senders: Mapping[str, str | None],
 ) -> None:
     now = time.time()
     started, advanced, updated, logged = [], [], [], []
@@ -78,7 +101,11 @@ def write(
         stage = OFFERED if offered else int(answer.understood is not None)
         if state.turn == 1:
             first = {"id": reply.dialogue_id, "town": state.town, "policy": state.policy}
-            started.append(row | first | {"started_at": now, "stage": stage})
+            started.append(
+                row
+                | first
+                | {"started_at": now, "stage": stage, "sender": senders[reply.dialogue_id]}
+            )
         elif stage > before[reply.dialogue_id].stage:  # named only then, to spare its index
             advanced.append(row | {"dialogue_id": reply.dialogue_id, "stage": stage})
         else:
@@ -95,14 +122,10 @@ def write(
                 "reply": encode(reply).decode(),
             }
         )
-    for statement, rows in (
-        (_START, started),
-        (_APPEND, logged),
-        (_UPDATE, advanced),
-        (_UPDATE, updated),
-    ):
-        if rows:
-            connection.execute(statement, rows)
+    execute_many(connection, _START, started)
+    execute_many(connection, _APPEND, logged)
+    execute_many(connection, _UPDATE, advanced)
+    execute_many(connection, _UPDATE, updated)
 
 
 def policies_in_use(connection: sa.Connection, active_since: float) -> set[str]:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.dialogue.state import DialogueState
-from app.language.understanding import Listener
+from app.language.understanding import Listener, Said
 from cicerone.acts import DONTCARE, USER_ACTS, Act, ScoredActs, canonical
 from cicerone.wire.turns import ScoredText, Utterance
 from simulator.speaking import speak
@@ -18,7 +18,7 @@ TOWNS = pytest.mark.parametrize("town", ["demo", "seaport"])
 
 def understood(listener, last_acts=(), **said):
     state = DialogueState("", "", last_acts=list(last_acts), last_action="any")
-    return listener.understand(Utterance(**said), state)[0]
+    return listener.understand([Said(Utterance(**said), state)])[0][0]
 
 
 def chance(readings, act):

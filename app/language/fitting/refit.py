@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from app.dialogue.beliefs import describe
 from app.dialogue.state import DialogueState
 from app.dialogue.weights import TrackerWeights
 from app.language.choices import FIRST_HEAD, USUAL_HEADS
@@ -20,7 +19,7 @@ from app.language.fitting.generating import generated
 from app.language.model import AT_FACE_VALUE, LanguageModel, load_model
 from app.language.understanding import Listener
 from app.tracker_fitting import fit_weights
-from app.tracking import follow, note_system_turn
+from app.tracking import heard_after, track
 from cicerone.acts import ScoredActs
 from cicerone.corpus import read_corpus, score
 from cicerone.errors import Invalid
@@ -119,8 +118,8 @@ def _words(dialogue: CorpusDialogue) -> list[RecordedTurn]:
 def _understood(listener: Listener, dialogue: CorpusDialogue) -> list[list[ScoredActs]]:
     state, heard = DialogueState("", ""), []
     for turn in _words(dialogue):
-        note_system_turn(state, listener.town, turn.system)
-        heard.append(listener.understand(turn, state, turn.system.text)[0] or [])
+        [(n_best, _)] = listener.understand([heard_after(state, listener.town, turn)])
+        heard.append(n_best or [])
     return heard
 
 
@@ -128,7 +127,7 @@ def _temper(model: LanguageModel, dialogues: Sequence[CorpusDialogue]) -> float:
     """The power of the goals' probabilities that calibrates the top goal's best."""
     model.spoken = replace(model.spoken, temper=1.0)
     listener = Listener(corpora.town_of(dialogues), model)
-    beliefs = [[describe(now) for now in follow(listener, _words(d))] for d in dialogues]
+    beliefs = track(listener, list(map(_words, dialogues)))
     goals = [belief.hypotheses for tracked in beliefs for belief in tracked]
     untempered = [[goal.probability for goal in ranked] for ranked in goals]
 
