@@ -7,23 +7,21 @@ from pathlib import Path
 
 from app.dialogue.weights import TrackerWeights
 from app.tracker_fitting import fit_weights
-from cicerone.cli.common import run_launched, town_or_default
+from cicerone.cli.common import run_launched
 from cicerone.client import Client
 from cicerone.corpus import read_corpus
 from cicerone.errors import Invalid
 from tourist_db.town import Town
-from tourist_db.venue import Venue
 
 
 def fit_tracker(corpora: list[str], town: str | None, sweeps: int) -> None:
     client = Client()
-    snapshot = client.towns.snapshot(town_or_default(client, town))
-    venues = [Venue(number, facts) for number, facts in enumerate(snapshot.venues)]
+    snapshot = client.towns.snapshot(town or client.towns.default())
     corpus = [dialogue for path in corpora for dialogue in read_corpus(Path(path))]
     if not any(turn.slu and turn.label for dialogue in corpus for turn in dialogue.turns):
         raise Invalid("No turn has both `slu` and a `label`, so there is nothing to fit to.")
     weights = fit_weights(
-        Town(snapshot.name, venues, snapshot.extra_values),
+        Town.of(snapshot),
         corpus,
         [[turn.slu or [] for turn in dialogue.turns] for dialogue in corpus],
         TrackerWeights(),

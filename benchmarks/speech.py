@@ -27,6 +27,7 @@ from simulator.evaluation import measure
 from simulator.speaking import speak
 from simulator.world import World
 from tests.speech.recordings import encode, over_the_telephone, spoken
+from tourist_db.town import Town
 
 SPEAKERS = [
     ("en_US-ljspeech-medium", 1.0),
@@ -57,7 +58,7 @@ def words_of(text):
 class Loop:
     def __init__(self, client, town, sounds):
         self.client, self.sounds = client, sounds
-        self.world = World.of(client.towns.snapshot(town))
+        self.world = World(Town.of(client.towns.snapshot(town)))
         self.heard = {}
         self.recogniser = cache(lambda: Recogniser(SpeechSettings().recogniser))
 

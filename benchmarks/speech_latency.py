@@ -18,6 +18,7 @@ from simulator.agenda_user import AgendaUser
 from simulator.speaking import speak
 from simulator.world import World
 from tests.speech.recordings import RATE, encode, spoken
+from tourist_db.town import Town
 
 SECONDS = 3
 HEADER_BYTES = 44
@@ -65,7 +66,7 @@ def main():
     parser.add_argument("--recordings", type=int, default=30)
     options = parser.parse_args()
     with running(worker=False) as server:
-        world = World.of(server.client.towns.snapshot("demo"))
+        world = World(Town.of(server.client.towns.snapshot("demo")))
         first, *recordings = islice(openings(world), options.recordings + 1)
         loading = spoken_turn(server, first)[1]
         with Clock(server.process.pid) as clock:

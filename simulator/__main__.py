@@ -7,12 +7,17 @@ import sys
 from cicerone.errors import CiceroneError
 from cicerone.process import use_one_numeric_thread
 
+NICENESS = 10
+"""Where they share cores, the server and its visitors go first."""
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m simulator")
     parser.add_argument("--until-input-closes", action="store_true")
     options = parser.parse_args()
     use_one_numeric_thread()
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
 
     from simulator.worker import run_worker
 

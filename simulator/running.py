@@ -1,5 +1,6 @@
 """What training and evaluation jobs share: a server, checkpoints and a place to report to."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -11,11 +12,12 @@ from simulator import evaluation, sessions
 from simulator.crowd import Crowd
 from simulator.evaluation import Scores
 from simulator.world import World
+from tourist_db.town import Town
 
 T = TypeVar("T")
 
 EVALUATION_STREAM, CURVE_STREAM, FIRST_ROUND_STREAM = 0, 1, 2
-EVALUATION_STEP = 2_000
+EVALUATION_STEP = 4_000
 
 
 @dataclass
@@ -35,12 +37,16 @@ class Run:
         self.report(self.progress)
 
     def crowd(self, job: Simulation, space: str, other_towns: Sequence[str] = ()) -> Crowd:
-        town = job.town or next(town.name for town in self.client.towns.all() if town.default)
-        worlds = [World.of(self.client.towns.snapshot(name)) for name in (town, *other_towns)]
+        town = job.town or self.client.towns.default()
+        worlds = [World(Town.of(self.client.towns.snapshot(name))) for name in (town, *other_towns)]
         return Crowd(worlds, job, space)
 
     def scores(self, crowd: Crowd, policy: str, seeds: Sequence[int]) -> Scores:
         return evaluation.scores_of(sessions.converse(self.client, crowd, policy, seeds))
+
+    def _scores_as_text(self, crowd: Crowd, policy: str, seeds: Sequence[int]) -> str:
+        """DBOS walks a list number by number, and a string not at all."""
+        return json.dumps(self.scores(crowd, policy, seeds))
 
     def test(self, crowd: Crowd, policy: str, seed: int, dialogues: int) -> Scores:
         """Meet visitors that no training round has met; the same ones for the same seed."""
@@ -48,7 +54,7 @@ class Run:
         for start in range(0, dialogues, EVALUATION_STEP):
             stop = min(start + EVALUATION_STEP, dialogues)
             seeds = sessions.seeds_for(seed, EVALUATION_STREAM, start, stop)
-            scores += self.step(partial(self.scores, crowd, policy, seeds))
+            scores += json.loads(self.step(partial(self._scores_as_text, crowd, policy, seeds)))
             self.advance(len(seeds))
         return scores
 

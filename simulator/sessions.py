@@ -1,20 +1,22 @@
 """Holding simulated dialogues with a server, many to a request, through POST /v1/turns."""
 
+from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from concurrent.futures import Future, ThreadPoolExecutor
 
 from msgspec import Struct
 
 from cicerone.client import Client
 from cicerone.errors import error_for
-from cicerone.wire.turns import Problem, Turn
+from cicerone.wire.turns import Problem, Reply, Turn
 from simulator.crowd import Crowd, Visitor
 from simulator.experience import Episode
 
-TURNS_PER_REQUEST = 256
-LANES = 2
-"""While the server answers one lane, the worker prepares the other."""
+TURNS_PER_REQUEST = 512
+IN_FLIGHT = 2
+"""While the server answers one request, the worker prepares the other."""
+FEW = 100
+"""A request costs as much as twenty turns, so fewer dialogues than this wait for the others."""
 
 
 class _Call(Struct, gc=False):
@@ -39,45 +41,46 @@ def converse(
     transcribe: bool = False,
 ) -> list[Episode]:
     """One dialogue for each seed. With an `exploration` rate, decisions are kept for learning."""
-    share = max(-(-len(seeds) // LANES), TURNS_PER_REQUEST // 2)
-    lanes = [seeds[start : start + share] for start in range(0, len(seeds), share)]
-    with ThreadPoolExecutor(LANES) as pool:
-        held = pool.map(partial(_run_lane, client, crowd, policy, exploration, transcribe), lanes)
-        return [episode for episodes in held for episode in episodes]
-
-
-def _run_lane(
-    client: Client,
-    crowd: Crowd,
-    policy: str,
-    exploration: float | None,
-    transcribe: bool,
-    seeds: Sequence[int],
-) -> list[Episode]:
+    size = min(max(-(-len(seeds) // IN_FLIGHT), FEW), TURNS_PER_REQUEST)
     episodes: list[Episode] = []
     calls: list[_Call] = []
-    while calls or len(episodes) < len(seeds):
-        for seed in seeds[len(episodes) : len(episodes) + TURNS_PER_REQUEST - len(calls)]:
-            calls.append(_Call(crowd.visitor(seed), seed, Episode()))
-            episodes.append(calls[-1].episode)
-        turns = [_next_turn(call, policy, exploration) for call in calls]
-        ongoing = []
-        for call, turn, reply in zip(calls, turns, client.turns(turns), strict=True):
-            if isinstance(reply, Problem):
-                raise error_for(reply.status, reply.detail)
-            user = call.visitor.user
-            call.state = reply.state
-            user.hear(reply.acts)
-            if reply.decision is not None:
-                call.episode.decisions.append(reply.decision)
-            if transcribe:
-                call.episode.transcript.append((call.visitor.meant, turn, reply.acts))
-            if user.finished:
-                _conclude(call)
-            else:
-                ongoing.append(call)
-        calls = ongoing
+    sent: deque[tuple[list[_Call], list[Turn], Future[list[Reply | Problem]]]] = deque()
+    with ThreadPoolExecutor(IN_FLIGHT) as pool:
+        while calls or sent or len(episodes) < len(seeds):
+            for seed in seeds[len(episodes) : len(episodes) + max(size - len(calls), 0)]:
+                calls.append(_Call(crowd.visitor(seed), seed, Episode()))
+                episodes.append(calls[-1].episode)
+            if len(calls) >= FEW or not sent:
+                turns = [_next_turn(call, policy, exploration) for call in calls]
+                sent.append((calls, turns, pool.submit(client.turns, turns)))
+                calls = []
+                if len(sent) < IN_FLIGHT and len(episodes) < len(seeds):
+                    continue
+            waiting, turns, replies = sent.popleft()
+            calls += _hear(waiting, turns, replies.result(), transcribe)
     return episodes
+
+
+def _hear(
+    calls: list[_Call], turns: list[Turn], replies: list[Reply | Problem], transcribe: bool
+) -> list[_Call]:
+    """Give each visitor their reply, and return the calls that go on."""
+    ongoing = []
+    for call, turn, reply in zip(calls, turns, replies, strict=True):
+        if isinstance(reply, Problem):
+            raise error_for(reply.status, reply.detail)
+        user = call.visitor.user
+        call.state = reply.state
+        user.hear(reply.acts)
+        if reply.decision is not None:
+            call.episode.decisions.append(reply.decision)
+        if transcribe:
+            call.episode.transcript.append((call.visitor.meant, turn, reply.acts))
+        if user.finished:
+            _conclude(call)
+        else:
+            ongoing.append(call)
+    return ongoing
 
 
 def _next_turn(call: _Call, policy: str, exploration: float | None) -> Turn:

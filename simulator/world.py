@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from cicerone.acts import canonical
 from cicerone.errors import Invalid
-from cicerone.wire.towns import TownSnapshot
 from tourist_db.town import Town, VenueSet
 from tourist_db.venue import Venue
 
@@ -24,11 +23,6 @@ class World:
         }
         self.slots = list(self.values)
         self.requestable = [slot for slot in ontology.requestable if slot not in ("name", "type")]
-
-    @classmethod
-    def of(cls, snapshot: TownSnapshot) -> "World":
-        venues = [Venue(number, facts) for number, facts in enumerate(snapshot.venues)]
-        return cls(Town(snapshot.name, venues, snapshot.extra_values))
 
     def matching(self, constraints: Mapping[str, str]) -> VenueSet:
         found = self.town.everything

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from cicerone.acts import DONTCARE, canonical
+from cicerone.wire.towns import TownSnapshot
 from tourist_db import bitsets, geography, wants
 from tourist_db.bitsets import VenueSet as VenueSet
 from tourist_db.geography import Position
@@ -80,6 +81,11 @@ class Town:
             for slot in described.searchable:
                 if not self.ontology.is_yes_no(slot) and slot != NEAR:
                     self._implied[slot] |= self.having("type", kind)
+
+    @classmethod
+    def of(cls, snapshot: TownSnapshot) -> "Town":
+        venues = [Venue(number, facts) for number, facts in enumerate(snapshot.venues)]
+        return cls(snapshot.name, venues, snapshot.extra_values)
 
     @cached_property
     def credit(self) -> str | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hmac
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import partial
 from hashlib import blake2b
@@ -19,6 +20,7 @@ from policy_store.policy import Policy
 BATCH = 32
 """Few enough that a visitor who arrives behind a batch does not notice it."""
 SEAL_BYTES = 12
+REMEMBERED_STATES = 2_048
 
 Opened = tuple[Turn, DialogueState]
 Policies = Mapping[str, tuple[str, Policy] | CiceroneError]
@@ -36,6 +38,8 @@ class SimulatedTurns:
         self._catalog, self._give_way = catalog, give_way
         self._key = blake2b(key=blake2b(token.encode()).digest(), digest_size=SEAL_BYTES)
         self._in_order = asyncio.Lock()
+        self._given_out: OrderedDict[bytes, DialogueState] = OrderedDict()
+        """Most states come straight back to this server, which then need not unpack them."""
         self.answered = 0
 
     async def answer(self, turns: Sequence[Turn]) -> list[Result]:
@@ -54,6 +58,8 @@ class SimulatedTurns:
     def _open(self, turn: Turn) -> Opened:
         if turn.state is None:
             return turn, new_state(self._catalog, turn)
+        if (state := self._given_out.pop(turn.state, None)) is not None:
+            return turn, state
         packed = turn.state[SEAL_BYTES:]
         if not hmac.compare_digest(turn.state[:SEAL_BYTES], self._seal(packed)):
             raise Invalid(
@@ -73,7 +79,11 @@ class SimulatedTurns:
         answers = converse([item for item in found if isinstance(item, Ready)])
         for answer in answers:
             packed = _pack(answer.now.state)
-            answer.reply.state = self._seal(packed) + packed
+            answer.reply.state = sealed = self._seal(packed) + packed
+            if not answer.reply.done:
+                self._given_out[sealed] = answer.now.state
+        while len(self._given_out) > REMEMBERED_STATES:
+            self._given_out.popitem(last=False)
         self.answered += len(answers)
         return results(found, answers)
 

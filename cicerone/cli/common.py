@@ -23,10 +23,6 @@ def connect() -> "Client":
     return Client()
 
 
-def town_or_default(client: "Client", town: str | None) -> str:
-    return town or next((town.name for town in client.towns.all() if town.default), "")
-
-
 def launch(module: str, *arguments: str) -> NoReturn:
     """Become `python -m module`. `-P` keeps a folder named `app` here from being taken for ours."""
     os.execv(sys.executable, [sys.executable, "-P", "-m", module, *arguments])

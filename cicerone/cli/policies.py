@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cicerone.cli.common import Town, connect, print_table, town_or_default
+from cicerone.cli.common import Town, connect, print_table
 from cicerone.errors import Invalid
 
 if TYPE_CHECKING:
@@ -61,21 +61,21 @@ def activate(
     if not all(0 < weight <= 1e9 for weight in split.values()):
         raise Invalid("Every weight must be above 0.")
     client = connect()
-    _announce(client.policies.activate(town_or_default(client, town), split))
+    _announce(client.policies.activate(town or client.towns.default(), split))
 
 
 @commands.command()
 def rollback(town: Town = None) -> None:
     """Undo the town's last activation."""
     client = connect()
-    _announce(client.policies.roll_back(town_or_default(client, town)))
+    _announce(client.policies.roll_back(town or client.towns.default()))
 
 
 @commands.command()
 def history(town: Town = None) -> None:
     """Who has served the town, and since when."""
     client = connect()
-    entries = client.policies.history(town_or_default(client, town))
+    entries = client.policies.history(town or client.towns.default())
     print_table(("since", "policy"), [(f"{e.since:%F %T %Z}", _shares(e)) for e in entries])
 
 
@@ -93,7 +93,7 @@ def outcomes(town: Town = None) -> None:
             _percent(found.helped, found.helped_interval),
             "{:.1f} ({:.1f} to {:.1f})".format(found.turns, *found.turns_interval),
         )
-        for period in client.policies.outcomes(town_or_default(client, town))
+        for period in client.policies.outcomes(town or client.towns.default())
         for found in period.outcomes
     ]
     print_table(("since", "policy", "dialogues", "got an offer", "rated", "helped", "turns"), rows)

@@ -7,7 +7,8 @@ from cicerone.client.connection import Connection, segment
 from cicerone.errors import CiceroneError
 from cicerone.wire.jobs import EvaluateJob, Job, TrainJob
 
-POLL_SECONDS = 0.25
+POLL_SECONDS, MAX_POLL_SECONDS = 0.1, 1.0
+"""Asking costs the server as much as thirty turns, so a long job is asked about less often."""
 POLL_SECONDS_PER_PART = 0.005
 
 
@@ -29,9 +30,11 @@ class Jobs:
 
     def wait(self, job_id: str, watch: Callable[[Job], None] = lambda job: None) -> Job:
         """The job once it has succeeded. Raises if it fails or is cancelled."""
+        started = time.monotonic()
         while (job := self.get(job_id)).status in ("queued", "running"):
             watch(job)
-            time.sleep(POLL_SECONDS + POLL_SECONDS_PER_PART * len(job.parts))
+            pause = min(POLL_SECONDS + (time.monotonic() - started) / 20, MAX_POLL_SECONDS)
+            time.sleep(pause + POLL_SECONDS_PER_PART * len(job.parts))
         if job.status != "succeeded":
             raise CiceroneError(f"Job {job.id} {job.status}. {job.error or ''}".strip())
         return job

@@ -8,7 +8,7 @@ import httpx
 from pydantic_core import to_json
 
 from cicerone.client.connection import Connection, segment
-from cicerone.errors import Invalid, TooLarge
+from cicerone.errors import Invalid, NotFound, TooLarge
 from cicerone.wire.towns import (
     MAX_UPLOAD_BYTES,
     FlatVenue,
@@ -33,6 +33,13 @@ class Towns:
 
     def all(self) -> list[TownInfo]:
         return self._connection.call(list[TownInfo], "GET", "/v1/towns")
+
+    def default(self) -> str:
+        """The name of the town that a dialogue is in unless it names another."""
+        for town in self.all():
+            if town.default:
+                return town.name
+        raise NotFound("The server's default town has not been imported. Name a town.")
 
     def get(self, town: str) -> TownDetails:
         return self._connection.call(TownDetails, "GET", _path(town))
