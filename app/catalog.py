@@ -2,7 +2,6 @@
 
 import gc
 import threading
-from functools import lru_cache
 from pathlib import Path
 
 from app.language.model import load_model
@@ -33,8 +32,7 @@ class Catalog:
         self._splits: dict[str, serving.Split] = {}
         self._default_split: serving.Split = {}
         self._towns_lock, self._serving_lock = threading.Lock(), threading.Lock()
-        self.policy = lru_cache(CACHED_POLICIES)(self._load_policy)
-        """The policy of a version or draft. Neither ever changes, so the cache is never stale."""
+        self._policies: dict[str, Policy] = {}
 
     def refresh_towns(self) -> None:
         with self._towns_lock:
@@ -60,8 +58,16 @@ class Catalog:
         finally:
             gc.enable()
 
-    def _load_policy(self, reference: str) -> Policy:
-        return file_format.read(self._database.run(lambda db: policies.fetch(db, reference)))
+    def held_policy(self, reference: str) -> Policy | None:
+        """Never waits for the database. A version or draft never changes, so none is stale."""
+        return self._policies.get(reference)
+
+    def policy(self, reference: str) -> Policy:
+        if (policy := self.held_policy(reference)) is None:
+            policy = file_format.read(self._database.run(lambda db: policies.fetch(db, reference)))
+            newest = [*self._policies.items(), (reference, policy)][-CACHED_POLICIES:]
+            self._policies = dict(newest)
+        return policy
 
     def towns(self) -> list[Town]:
         return [listener.town for _, listener in sorted(self._listeners.items())]

@@ -9,6 +9,8 @@ from cicerone.wire.policies import Provenance
 from policy_store.kinds import KINDS, Arrays, Floats
 from policy_store.spaces import Space
 
+_BITS = 1 << np.arange(63)
+
 
 @dataclass(frozen=True, eq=False)
 class Policy:
@@ -24,7 +26,7 @@ class Policy:
 
 def allowed_actions(masks: NDArray[np.int64], space: Space) -> NDArray[np.bool_]:
     """Bit masks as rows of flags."""
-    allowed: NDArray[np.bool_] = masks[:, None] & (1 << np.arange(len(space.actions))) != 0
+    allowed: NDArray[np.bool_] = masks[:, None] & _BITS[: len(space.actions)] != 0
     return allowed
 
 

@@ -21,9 +21,9 @@ FEW = 100
 
 class _Call(Struct, gc=False):
     visitor: Visitor
-    seed: int
     episode: Episode
-    state: bytes | None = None
+    turn: Turn
+    """The next to be sent."""
 
 
 def seeds_for(job_seed: int, stream: int, start: int, stop: int) -> range:
@@ -44,54 +44,51 @@ def converse(
     size = min(max(-(-len(seeds) // IN_FLIGHT), FEW), TURNS_PER_REQUEST)
     episodes: list[Episode] = []
     calls: list[_Call] = []
-    sent: deque[tuple[list[_Call], list[Turn], Future[list[Reply | Problem]]]] = deque()
+    sent: deque[tuple[list[_Call], Future[list[Reply | Problem]]]] = deque()
     with ThreadPoolExecutor(IN_FLIGHT) as pool:
         while calls or sent or len(episodes) < len(seeds):
             for seed in seeds[len(episodes) : len(episodes) + max(size - len(calls), 0)]:
-                calls.append(_Call(crowd.visitor(seed), seed, Episode()))
+                calls.append(_open(crowd.visitor(seed), policy, exploration, seed))
                 episodes.append(calls[-1].episode)
             if len(calls) >= FEW or not sent:
-                turns = [_next_turn(call, policy, exploration) for call in calls]
-                sent.append((calls, turns, pool.submit(client.turns, turns)))
+                sent.append((calls, pool.submit(client.turns, [call.turn for call in calls])))
                 calls = []
                 if len(sent) < IN_FLIGHT and len(episodes) < len(seeds):
                     continue
-            waiting, turns, replies = sent.popleft()
-            calls += _hear(waiting, turns, replies.result(), transcribe)
+            waiting, replies = sent.popleft()
+            for call, reply in zip(waiting, replies.result(), strict=True):
+                if _go_on(call, reply, transcribe):
+                    calls.append(call)
     return episodes
 
 
-def _hear(
-    calls: list[_Call], turns: list[Turn], replies: list[Reply | Problem], transcribe: bool
-) -> list[_Call]:
-    """Give each visitor their reply, and return the calls that go on."""
-    ongoing = []
-    for call, turn, reply in zip(calls, turns, replies, strict=True):
-        if isinstance(reply, Problem):
-            raise error_for(reply.status, reply.detail)
-        user = call.visitor.user
-        call.state = reply.state
-        user.hear(reply.acts)
-        if reply.decision is not None:
-            call.episode.decisions.append(reply.decision)
-        if transcribe:
-            call.episode.transcript.append((call.visitor.meant, turn, reply.acts))
-        if user.finished:
-            _conclude(call)
-        else:
-            ongoing.append(call)
-    return ongoing
-
-
-def _next_turn(call: _Call, policy: str, exploration: float | None) -> Turn:
-    turn = call.visitor.next_turn()
+def _open(visitor: Visitor, policy: str, exploration: float | None, seed: int) -> _Call:
+    turn = visitor.next_turn()
     turn.simulated = turn.acts_only = True
-    if call.state is None:
-        turn.town, turn.policy = call.visitor.channel.world.name, policy
-    turn.state = call.state
+    turn.town, turn.policy = visitor.channel.world.name, policy
     if exploration is not None:
-        turn.include, turn.exploration, turn.seed = ("features",), exploration, call.seed
-    return turn
+        turn.include, turn.exploration, turn.seed = ("features",), exploration, seed
+    return _Call(visitor, Episode(), turn)
+
+
+def _go_on(call: _Call, reply: Reply | Problem, transcribe: bool) -> bool:
+    """Give the visitor the reply, and take their next turn if they have one."""
+    if isinstance(reply, Problem):
+        raise error_for(reply.status, reply.detail)
+    visitor, last = call.visitor, call.turn
+    visitor.user.hear(reply.acts)
+    if reply.decision is not None:
+        call.episode.decisions.append(reply.decision)
+    if transcribe:
+        call.episode.transcript.append((visitor.meant, last, reply.acts))
+    if visitor.user.finished:
+        _conclude(call)
+        return False
+    call.turn = turn = visitor.next_turn()
+    turn.simulated = turn.acts_only = True
+    turn.include, turn.exploration, turn.seed = last.include, last.exploration, last.seed
+    turn.state = reply.state
+    return True
 
 
 def _conclude(call: _Call) -> None:

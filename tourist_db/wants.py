@@ -44,4 +44,4 @@ def accepts(want: str, values: Collection[str]) -> bool:
     """Whether something with these canonical values would do."""
     if want in values or not constrains(want):
         return True
-    return any(value in values for value in values_of(want)) != is_exclusion(want)
+    return not is_single(want) and set(values_of(want)).isdisjoint(values) == is_exclusion(want)

@@ -10,13 +10,16 @@ from app.api.bodies import describe_body, json_response
 from app.api.problems import diagnose, problem
 from app.desk import Desk
 from cicerone.acts import USER_ACTS
-from cicerone.errors import CiceroneError, Invalid
-from cicerone.records import decode
+from cicerone.errors import Invalid
+from cicerone.records import decode, encode
 from cicerone.wire.turns import MAX_TURNS_PER_REQUEST, Problem, Reply, Turn, Utterance
 
 router = APIRouter(tags=["dialogue"])
 
 MAX_VALUE = 200
+PIECE = 32
+"""Turns of an array that are read, answered and written at once: few enough to stay in the
+processor's cache, and that a visitor who arrives behind them does not notice."""
 _EXAMPLE = {"text": "a cheap Italian restaurant in the centre", "include": ["belief"]}
 
 
@@ -60,19 +63,25 @@ def _check(turn: Turn) -> None:
         raise Invalid("Only a simulated turn carries its state. Add `simulated: true`.")
 
 
-async def _take_many(desk: Desk, body: bytes) -> list[Reply | Problem]:
-    unread = decode(list[Raw], body)
-    if len(unread) > MAX_TURNS_PER_REQUEST:
+async def _take_many(desk: Desk, body: bytes) -> list[object]:
+    items = decode(list[Raw], body)
+    if len(items) > MAX_TURNS_PER_REQUEST:
         raise Invalid(f"An array has at most {MAX_TURNS_PER_REQUEST} turns. Send fewer at a time.")
-    items: list[Turn | CiceroneError] = []
-    for item in unread:
-        try:
-            turn = decode(Turn, item)
-            _check(turn)
-            items.append(turn)
-        except Invalid as error:
-            items.append(error)
-    answered = iter(await desk.take_many([item for item in items if isinstance(item, Turn)]))
-    results = [next(answered) if isinstance(item, Turn) else item for item in items]
+    results: list[object] = [*items]
+    stored: dict[int, Turn] = {}
+    async with desk.in_order:
+        for start in range(0, len(items), PIECE):
+            simulated: dict[int, Turn] = {}
+            for place, item in enumerate(items[start : start + PIECE], start):
+                try:
+                    _check(turn := decode(Turn, item))
+                    (simulated if turn.simulated else stored)[place] = turn
+                except Invalid as error:
+                    results[place] = error
+            answered = await desk.simulate([*simulated.values()])
+            for place, result in zip(simulated, answered, strict=True):
+                results[place] = Raw(encode(result)) if isinstance(result, Reply) else result
+    for place, outcome in zip(stored, await desk.store([*stored.values()]), strict=True):
+        results[place] = outcome
     describe = cache(diagnose)  # turns that fail together share their error
-    return [item if isinstance(item, Reply) else problem(*describe(item)) for item in results]
+    return [problem(*describe(r)) if isinstance(r, BaseException) else r for r in results]

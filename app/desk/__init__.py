@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from app.catalog import Catalog
+from app.desk.admission import Result
 from app.desk.group_commit import GroupCommit
 from app.desk.simulated import SimulatedTurns
 from app.desk.stored import StoredTurns, Ticket
@@ -19,7 +20,9 @@ class Desk:
     ) -> None:
         self._stored = StoredTurns(database, catalog, settings)
         self._commits = GroupCommit(self._stored.answer)
-        self._simulated = SimulatedTurns(catalog, token, self._commits.give_way)
+        self._simulated = SimulatedTurns(catalog, token)
+        self.in_order = asyncio.Lock()
+        """Held for a whole array, so that its sender can prepare the next while others run."""
 
     def answered(self) -> dict[str, int]:
         return {"stored": self._stored.answered, "simulated": self._simulated.answered}
@@ -27,20 +30,22 @@ class Desk:
     async def take(self, turn: Turn, sender: str | None = None) -> Reply:
         """With a `sender`, see `Ticket`."""
         if turn.simulated:
-            [result] = await self._simulated.answer([turn])
+            [result] = await self.simulate([turn])
         else:
             result = await self._commits.submit(Ticket(turn, sender))
         if isinstance(result, CiceroneError):
             raise result
         return result
 
-    async def take_many(self, turns: Sequence[Turn]) -> list[Reply | BaseException]:
+    async def simulate(self, turns: Sequence[Turn]) -> list[Result]:
+        """A few at a time, as they hold up the event loop."""
+        await self._commits.give_way()
+        return await self._simulated.answer(turns)
+
+    async def store(self, turns: Sequence[Turn]) -> list[Result | BaseException]:
         """Each error stays in its place, since other turns may have been committed by then."""
-        simulated = await self._simulated.answer([turn for turn in turns if turn.simulated])
-        queued = [self._commits.submit(Ticket(turn)) for turn in turns if not turn.simulated]
-        stored = await asyncio.gather(*queued, return_exceptions=True)
-        results = {True: iter(simulated), False: iter(stored)}
-        return [next(results[turn.simulated]) for turn in turns]
+        queued = [self._commits.submit(Ticket(turn)) for turn in turns]
+        return await asyncio.gather(*queued, return_exceptions=True)
 
     def close(self) -> None:
         self._commits.close()

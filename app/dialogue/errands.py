@@ -10,14 +10,18 @@ COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
 """Slots that apply to any type, whether or not the town has the data."""
 
 
-def may_change_errand(state: DialogueState, reading: Reading, town: Town) -> bool:
-    """Whether `revise_errand` could do anything with this reading, whatever the goal."""
-    if state.last_action == "no_match":
-        return True
-    return len(town.ontology.types) > 1 and not COMMON_SLOTS.issuperset(reading.wanted)
+def errand_of(reading: Reading, state: DialogueState, town: Town) -> VenueSet | None:
+    """The venues of the types that a reading is about. None if it can change no goal's errand."""
+    wanted = reading.wanted
+    telling = len(town.ontology.types) > 1 and not COMMON_SLOTS.issuperset(wanted)
+    if wanted and (telling or state.last_action == "no_match"):
+        return _scope([*wanted], [*wanted.values()], town)
+    return None
 
 
-def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town: Town) -> bool:
+def revise_errand(
+    goal: list[str], state: DialogueState, reading: Reading, new: VenueSet, town: Town
+) -> bool:
     """Clear the wants that a change of venue type leaves behind; say whether there was one."""
     if state.last_action == "no_match":
         _drop_unknown_places(goal, state, town)
@@ -27,7 +31,6 @@ def revise_errand(goal: list[str], state: DialogueState, reading: Reading, town:
         if moves_on:
             goal[state.slots.index("type")] = wants.UNSTATED
         return moves_on
-    new = _scope([*reading.wanted], [*reading.wanted.values()], town)
     if new == town.everything:
         return False
     old = _scope(state.slots, goal, town)

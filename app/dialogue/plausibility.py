@@ -2,7 +2,7 @@
 
 import math
 
-from app.dialogue.errands import may_change_errand, revise_errand
+from app.dialogue.errands import errand_of, revise_errand
 from app.dialogue.hearing import Hearing, Reading
 from app.dialogue.state import GROUNDED, DialogueState, Goal
 from app.dialogue.weights import TrackerWeights
@@ -85,14 +85,14 @@ class _Update:
             confidence *= weights.with_filler
         if len(edits) > 1:
             confidence *= weights.further ** (len(edits) - 1)
-        errands = wanted and may_change_errand(state, reading, self.town)
+        errand = errand_of(reading, state, self.town)
         evidence = self.evidence
         for old, mass, objections in self.held:
             mass *= confidence
             goal = [*old]
             if drops_name:
                 self._drop_name(goal)
-            if errands and revise_errand(goal, state, reading, self.town):
+            if errand is not None and revise_errand(goal, state, reading, errand, self.town):
                 mass *= weights.changed
             if agreed:
                 mass *= self._agree(goal, agreed, reading)
