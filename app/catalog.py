@@ -1,6 +1,5 @@
 """This server's copy of the towns and policies, kept in step with the database."""
 
-import gc
 import threading
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from app.language.understanding import Listener
 from app.storage.database import Database
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, NotFound
+from cicerone.process import collector_paused
 from policy_store import file_format, serving
 from policy_store import store as policies
 from policy_store.policy import Policy
@@ -51,12 +51,9 @@ class Catalog:
             )
 
     def _load(self, town: str) -> Listener:
-        gc.disable()  # each pass over a large town's growing index would halt all turns
-        try:
+        with collector_paused():  # each pass over a large town's index would halt all turns
             record = self._database.run(lambda connection: towns.read(connection, town))
             return Listener(record.build(), self._model)
-        finally:
-            gc.enable()
 
     def held_policy(self, reference: str) -> Policy | None:
         """Never waits for the database. A version or draft never changes, so none is stale."""

@@ -1,6 +1,7 @@
 """`python -m simulator`: what `cicerone worker` runs."""
 
 import argparse
+import gc
 import os
 import sys
 
@@ -16,6 +17,7 @@ def main() -> None:
     parser.add_argument("--until-input-closes", action="store_true")
     options = parser.parse_args()
     use_one_numeric_thread()
+    gc.disable()  # until `settle_heap`: starting makes many objects and no garbage
     if hasattr(os, "nice"):
         os.nice(NICENESS)
 

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from cicerone.acts import DONTCARE, canonical
+from cicerone.caching import remembering
 from cicerone.wire.towns import TownSnapshot
 from tourist_db import bitsets, geography, wants
 from tourist_db.bitsets import VenueSet as VenueSet
@@ -22,7 +23,7 @@ Constraints = Mapping[str, str]
 
 READY_SETS = 256
 """Per slot. A set is as long as the town, so those of rarer values are made on demand."""
-CACHED_SETS = CACHED_VENUES = 1024
+CACHED_SETS = 1024
 OSM_CREDIT = "© OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)"
 
 
@@ -53,7 +54,7 @@ class Town:
         """Canonical name to the indices of the venues that bear it."""
         self.timetable = Timetable(venues, timezone) if HOURS in self.ontology.coverage else None
         self._other_index = lru_cache(4)(partial(index_slot, self.venues))
-        self._work_out = lru_cache(CACHED_SETS)(self._find)
+        self._work_out = remembering(CACHED_SETS, Town._find, self)
         self._sets: dict[str, dict[str, VenueSet]] = {}
         self._known = {"name": self.everything}
         for slot in self.ontology.values:
@@ -75,7 +76,7 @@ class Town:
             if counts
         }
         """Per slot, the mean number of venues that have a value."""
-        self._shared = lru_cache(CACHED_VENUES)(self._shared_with)
+        self._shared = remembering(CACHED_SETS, Town._shared_with, self)
         self._implied: dict[str, VenueSet] = defaultdict(int)
         for kind, described in self.ontology.types.items():
             for slot in described.searchable:

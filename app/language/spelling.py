@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from functools import lru_cache
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from app.language.names import Names
 from app.language.words import PUNCTUATION, english
+from cicerone.caching import remembering
 
 MAX_LETTERS = 30
 REMEMBERED_WORDS = 4_096
@@ -40,7 +40,7 @@ class Speller:
         self._names_by_start = _grouped(
             (word[:2], word) for word in names.bearers if word.isalpha()
         )
-        self._mended = lru_cache(REMEMBERED_WORDS)(self._mend)
+        self._mended = remembering(REMEMBERED_WORDS, Speller._mend, self)
 
     def knows(self, word: str) -> bool:
         return word in self._known or word in self._names or word[0].isdigit()

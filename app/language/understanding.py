@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import lru_cache
 from operator import itemgetter
 
 from msgspec import Struct
@@ -19,6 +18,7 @@ from app.language.rules import Rules
 from app.language.sentence import Encode, Sentence
 from app.language.spotting import Spotter
 from cicerone.acts import Act, ScoredActs
+from cicerone.caching import remembering
 from cicerone.wire.turns import MAX_TEXT, Utterance
 from tourist_db.town import Town
 
@@ -42,7 +42,7 @@ class Reader:
 
     def __init__(self, town: Town, encode: Encode) -> None:
         self.spotter, self._encode = Spotter(town), encode
-        self._recall = lru_cache(REMEMBERED_SENTENCES)(self._read)
+        self._recall = remembering(REMEMBERED_SENTENCES, Reader._read, self)
 
     def _read(self, text: str) -> Sentence:
         return Sentence(*self.spotter.spot(text), self._encode)

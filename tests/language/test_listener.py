@@ -1,4 +1,5 @@
 import random
+import weakref
 
 import pytest
 from hypothesis import given
@@ -7,6 +8,7 @@ from hypothesis import strategies as st
 from app.dialogue.state import DialogueState
 from app.language.understanding import Listener, Said
 from cicerone.acts import DONTCARE, USER_ACTS, Act, ScoredActs, canonical
+from cicerone.process import collector_paused
 from cicerone.wire.turns import ScoredText, Utterance
 from simulator.speaking import speak
 from simulator.speaking_noise import mishear, mistype
@@ -33,6 +35,18 @@ def test_no_input_differs_from_empty_input(listeners):
     assert understood(listeners["demo"]) is None
     assert understood(listeners["demo"], text="") == []
     assert understood(listeners["demo"], asr=[]) == []
+
+
+def test_a_replaced_town_is_freed_without_waiting_for_the_collector(demo):
+    with collector_paused():
+        listener = Listener(Town("again", demo.venues))
+        for text in ("a chep thai restaurant near the museum, open now", "not italian"):
+            assert understood(listener, text=text)
+        listener.town.open_questions(listener.town.everything, {"type": "restaurant"})
+        parts = (listener.town, listener.reader, listener.reader.spotter.speller)
+        left = [weakref.ref(part) for part in (*parts, listener.reader.spotter.names)]
+        del listener, parts
+        assert [part() for part in left] == [None] * 4
 
 
 @TOWNS
