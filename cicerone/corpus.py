@@ -27,7 +27,7 @@ def read_corpus(path: Path) -> list[CorpusDialogue]:
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
-                dialogues.append(decode(CorpusDialogue, line))
+                dialogues.append(decode(CorpusDialogue, line.encode()))
         except Invalid as error:
             raise Invalid(f"{path}, line {number}: {error}") from error
     if not dialogues:

@@ -16,7 +16,8 @@ from cicerone.errors import Invalid
 
 T = TypeVar("T")
 
-MAX_QUOTED = 200
+MAX_QUOTED, CONTEXT = 200, 16
+_MALFORMED = re.compile(r"JSON is malformed: (.*) \(byte (\d+)\)")
 _FINDING = re.compile(r"(.*?)(?: - at `\$\.?([^`]*)`)?", re.DOTALL)
 _UNKNOWN_FIELD = re.compile(r"Object contains unknown field `(.*)`", re.DOTALL)
 
@@ -43,18 +44,24 @@ class Record(msgspec.Struct, gc=False):
         return {"title": cls.__name__}
 
 
-def decode(kind: type[T], document: bytes | str | msgspec.Raw) -> T:
+def decode(kind: type[T], document: bytes | msgspec.Raw) -> T:
     try:
         value: T = _decoder(kind).decode(document)
     except msgspec.ValidationError as error:
         raise Invalid(_explain(str(error))) from error
     except msgspec.DecodeError as error:
-        cause = str(error).removeprefix("JSON is malformed: ")
-        cause = cause.replace("was truncated", "was truncated, or holds half of a surrogate pair")
-        raise Invalid(f"Invalid JSON: {cause}.") from error
+        raise Invalid(f"Invalid JSON: {_locate(str(error), document)}.") from error
     except RecursionError as error:
         raise Invalid("Invalid JSON: it is nested too deeply.") from error
     return value
+
+
+def _locate(finding: str, document: bytes | msgspec.Raw) -> str:
+    if fault := _MALFORMED.fullmatch(finding):
+        at = int(fault[2])
+        near = bytes(memoryview(document)[max(at - CONTEXT, 0) : at + CONTEXT])
+        return f"{fault[1]} at byte {at}, near `{near.decode(errors='replace')}`"
+    return finding.replace("was truncated", "is truncated, or holds half of a surrogate pair")
 
 
 def _explain(finding: str) -> str:

@@ -16,8 +16,7 @@ from app.storage import dialogues, log
 from app.storage.database import Database
 from app.storage.dialogues import Stored
 from cicerone.errors import Conflict, Invalid, NotFound
-from cicerone.records import decode
-from cicerone.wire.turns import Reply, Turn, Utterance
+from cicerone.wire.turns import Reply, Turn
 from policy_store import store as policies
 
 
@@ -88,7 +87,7 @@ class StoredTurns:
         state = stored.state
         if turn.turn is not None and turn.turn <= state.turn:
             earlier = dialogues.read_turn(connection, turn.dialogue_id, turn.turn)
-            if earlier is None or decode(Utterance, earlier.said) != dialogues.kept_of(turn):
+            if earlier is None or log.decode_said(earlier.said) != dialogues.kept_of(turn):
                 raise Conflict(
                     f"Turn {turn.turn} has been answered, and it said something else. "
                     f"Send this one as turn {state.turn + 1}."

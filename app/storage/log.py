@@ -15,7 +15,7 @@ from cicerone.wire.turns import Decision, Reply, Utterance
 
 _HEADER = sa.select(dialogues.c.id, dialogues.c.town, dialogues.c.policy, dialogues.c.helped)
 decode_reply = msgspec.json.Decoder(Reply).decode
-_decode_said = msgspec.json.Decoder(Utterance).decode
+decode_said = msgspec.json.Decoder(Utterance).decode
 _decode_understood = msgspec.json.Decoder(list[ScoredActs] | None).decode
 _decode_decision = msgspec.json.Decoder(Decision).decode
 
@@ -30,7 +30,7 @@ def read(connection: sa.Connection, dialogue_id: str) -> Dialogue:
         logged.append(
             LoggedTurn(
                 turn=reply.turn,
-                said=_decode_said(row.said),
+                said=decode_said(row.said),
                 text=reply.text,
                 acts=reply.acts,
                 venue=reply.venue,
@@ -84,7 +84,7 @@ def _corpus_turns(rows: Sequence[sa.Row[Any]]) -> list[CorpusTurn]:
     """A corpus pairs the visitor's words with the reply before them, not the one after."""
     system, paired = SystemTurn(), []
     for row in rows:
-        said, reply = _decode_said(row.said), decode_reply(row.reply)
+        said, reply = decode_said(row.said), decode_reply(row.reply)
         if row.confidence is not None:
             paired.append(
                 CorpusTurn(

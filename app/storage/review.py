@@ -6,13 +6,12 @@ from datetime import UTC, datetime
 from statistics import fmean
 from typing import Any
 
-import msgspec
 import sqlalchemy as sa
 
 from app.storage.dialogues import first_id_at, unknown
+from app.storage.log import decode_said
 from app.storage.tables import OFFERED, SPOKEN, dialogues, turns
 from cicerone.wire.review import DialoguePage, DialogueSummary, Ending, Statistics, UnclearPhrase
-from cicerone.wire.turns import Utterance
 
 UNCLEAR = sa.literal_column("0.5", sa.Double)
 """Written out, as a partial index serves only a query that repeats its condition."""
@@ -27,7 +26,6 @@ _GROUPS: tuple[tuple[Ending, bool | None, int], ...] = (
     ("helped", True, OFFERED),
 )
 """Stretches of the index, the worst first. Within each, ids are in order of time."""
-_decode_said = msgspec.json.Decoder(Utterance).decode
 
 
 def _in_group(town: str, helped: bool | None, stage: int) -> sa.ColumnElement[bool]:
@@ -81,7 +79,7 @@ def _openings(connection: sa.Connection, ids: list[str]) -> dict[str, str]:
 
 
 def _words(said: str) -> str:
-    utterance = _decode_said(said)
+    utterance = decode_said(said)
     return utterance.text or (utterance.asr[0].text if utterance.asr else "")
 
 

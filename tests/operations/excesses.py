@@ -40,7 +40,7 @@ def nested(depth):
 
 EXCESSES = [
     turn("visitor's body", b" " * (MIB // 4 + 1), "over 0.25 MiB", 413),
-    turn("nesting of a turn", nested(201), "recursion limit"),
+    turn("nesting of a turn", nested(201), "text: Expected `str"),
     turn("unknown fields", dict.fromkeys(range(20_000), 0), "no such field"),
     turn("text", {"text": "x" * 2_001}, "2000"),
     turn("hypothesis", {"asr": [{"text": "x" * 2_001}]}, "2000"),
@@ -56,8 +56,9 @@ EXCESSES = [
     Excess("array", "/v1/turns", lambda: [{"text": "a bar"}] * 2_001, 422, "2000"),
     Excess("operator's body", "/v1/track", lambda: b" " * (64 * MIB + 1), 413, "over 64 MiB"),
     Excess("policy file", "/v1/policies", lambda: b" " * (32 * MIB + 1), 413, "over 32 MiB"),
-    Excess("nesting", "/v1/track", lambda: nested(201), 422, "recursion limit"),
-    Excess("deep nesting", "/v1/track", lambda: nested(100_000), 422, "200 deep"),
+    Excess("nesting", "/v1/jobs", lambda: nested(201), 422, "recursion limit"),
+    Excess("deep nesting", "/v1/jobs", lambda: nested(100_000), 422, "200 deep"),
+    Excess("deep nesting in recordings", "/v1/track", lambda: nested(100_000), 422, "too deeply"),
     Excess("tracked turns", "/v1/track", lambda: {"dialogues": [[{}] * 1_001]}, 422, "1000"),
     Excess("tracked dialogues", "/v1/track", lambda: {"dialogues": [[]] * 20_001}, 422, "20000"),
     job("job size", {"dialogues": 1_000_001}, "1000000"),

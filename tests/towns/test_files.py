@@ -223,3 +223,23 @@ def test_a_damaged_file_never_crashes_a_reader(data, share, noise):
             assert str(error).startswith("venues")
         else:
             assert all({"name", "type"} <= venue.facts.keys() for venue in town.venues)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1250", ["Pod Złotą Gęsią", "Karczma Śląska", "Łazienki"]),
+        ("cp1251", ["Кафе Пушкин", "Гостиница Нева"]),
+        ("cp1254", ["Şişli Köftecisi", "Karaköy Güllüoğlu"]),
+    ],
+)
+def test_another_code_page_is_refused_until_it_is_named(encoding, names):
+    data = delimited([("name", "type"), *((name, "bar") for name in names)]).encode(encoding)
+    with pytest.raises(Invalid, match=f"--encoding {encoding}"):
+        load(data)
+    assert [venue.name for venue in load(data, encoding=encoding)[0].venues] == names
+
+
+def test_a_few_western_accents_are_not_taken_for_another_code_page():
+    [venue] = load("name,type\nCafé Crème,bar\n".encode("cp1252"))[0].venues
+    assert venue.name == "Café Crème"
