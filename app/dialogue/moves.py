@@ -180,7 +180,8 @@ def remember(now: Situation, move: Move) -> None:
     state.last_acts = acts
     if move.kind != "say_again":
         state.last_action, state.last_questions = move.kind, [*move.answers]
-        state.proposal = move.nearest.changes if move.nearest else {}
+        refused = move.nearest and state.repeats and now.turned_down()
+        state.proposal = move.nearest.changes if move.nearest and not refused else {}
     if move.listed is not None:
         state.listed = [venue.id for venue in move.listed]
     if move.venue is not None:

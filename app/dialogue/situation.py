@@ -58,6 +58,11 @@ class Situation:
             setattr(state, field, getattr(fresh, field))
         self.venue = None
 
+    def turned_down(self) -> bool:
+        """The visitor has said no to what was put forward for want of a match, and nothing else."""
+        chance = self.hearing.chance.get
+        return self.hearing.prompt.no_match and chance("negate", 0.0) > 0.5 > chance("inform", 0.0)
+
     def marginal(self, column: int) -> dict[str, float]:
         """The probability of each stated want of one slot."""
         chances: dict[str, float] = {}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from app.dialogue.hearing import Question
 from app.language.glossary import glossary
 from app.language.grounding import COMPARISONS
+from app.language.opening_hours import spell_hours
 from app.language.wording import (
     DIETS,
     KIND_SLOTS,
@@ -81,7 +82,9 @@ def _opening(venue: Venue, it: str, about: str | None, values: Sequence[str]) ->
     when = word("open", about or "now")
     if values:
         return sentence(f"{it} is {'open' if values == ['yes'] else 'closed'} {when}.")
-    hours = "".join(f" Its hours are given as: {h.rstrip('.')}." for h in venue.values(HOURS))
+    hours = "".join(
+        f" Its hours are given as: {spell_hours(h).rstrip('.')}." for h in venue.values(HOURS)
+    )
     return f"I'm afraid I don't know whether {it} is open {when}.{hours}"
 
 
@@ -103,6 +106,8 @@ def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
     match slot:
         case "name":
             return f"it is called {title(told)}"
+        case _ if slot == HOURS:
+            told = spell_hours(told)
         case "address":
             return f"{it} is at {title(told)}"
         case "distance":

@@ -7,36 +7,25 @@ from app.dialogue.errands import unknown_place
 from app.dialogue.hearing import Question
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
-from app.language import facts, suggestions
+from app.language import asking, facts, suggestions
 from app.language.glossary import glossary
 from app.language.wording import (
     COMPASS,
     KIND_SLOTS,
-    amenity,
     goal_phrase,
     join,
-    label,
     noun_phrase,
     plural,
-    quality,
     title,
+    vary,
     with_article,
     word,
 )
-from cicerone.acts import DONTCARE, MATCH_LIST, OUT_OF_SCOPE, Act, canonical
+from cicerone.acts import MATCH_LIST, OUT_OF_SCOPE, Act, canonical
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.venue import Venue
 
-QUESTIONS = {
-    "type": ("What kind of place are you looking for?", "What sort of place shall I look for?"),
-    "category": ("What would you like to see?", "What sort of place interests you?"),
-    "area": ("Which part of town would you like?", "Where in town should it be?"),
-    "food": ("What kind of food would you like?", "What do you feel like eating?"),
-    "drinks": ("What would you like to drink?", "Which drinks should it serve?"),
-    "pricerange": ("What price range do you have in mind?", "How much would you like to spend?"),
-    "stars": ("How many stars should it have?", "What star rating would you like?"),
-}
 REFUSALS = {
     "booking": "I can't make bookings",
     "taxi": "I can't order taxis",
@@ -60,18 +49,19 @@ def _text(now: Situation, move: Move) -> str:
         case "ask":
             noted = "All right. " if state.repeats and now.hearing.confidence > 0.5 else ""
             opening = "Sorry, I didn't catch that. " if state.misheard else noted
-            return opening + _ask(now, move.acts[0], attempt)
+            return opening + asking.ask(now, move.acts[0], attempt)
         case "confirm":
-            return _confirm(move.acts[0], state.repeats)
+            return asking.confirm(move.acts[0], state.repeats)
         case "confirm_and_ask":
-            return f"All right, {_wanted(move.acts[0])}. {_ask(now, move.acts[1], attempt)}"
+            question = asking.ask(now, move.acts[1], attempt)
+            return f"All right, {asking.wanted(move.acts[0])}. {question}"
         case "select":
-            return _select(move.acts, state.repeats)
+            return asking.select(move.acts, state.repeats)
         case "ask_repeat":
-            return _ask_repeat(now, max(state.repeats, state.misheard - 1))
+            return asking.ask_repeat(now, max(state.repeats, state.misheard - 1))
         case "ask_more":
             thanked = now.hearing.chance.get("thankyou", 0.0) > 0.5
-            return ("You're welcome. " if thanked else "") + _vary(
+            return ("You're welcome. " if thanked else "") + vary(
                 state.repeats,
                 "Can I help you with anything else?",
                 "Is there anything more that you'd like to know?",
@@ -80,7 +70,7 @@ def _text(now: Situation, move: Move) -> str:
         case "greet" | "help" | "restart":
             return _introduce(now, move)
         case "no_match" if suggestions.turned_down(now):
-            return _vary(
+            return vary(
                 state.repeats - 1,
                 "All right. What would you like instead?",
                 f'You could ask for "{suggestions.example(now)}", or say "goodbye".',
@@ -88,9 +78,9 @@ def _text(now: Situation, move: Move) -> str:
         case "close":
             return "Goodbye, and enjoy your visit!"
         case "say_again":
-            opening = _vary(state.repeats - 1, "Of course.", "Here it is again.", "Once more.")
+            opening = vary(state.repeats - 1, "Of course.", "Here it is again.", "Once more.")
             return f"{opening} {_say_again(now, move)}"
-    return _vary(state.repeats and (state.repeats - 1) % 3 + 1, *AGAIN) + _report(now, move)
+    return vary(state.repeats and (state.repeats - 1) % 3 + 1, *AGAIN) + _report(now, move)
 
 
 def _report(now: Situation, move: Move) -> str:
@@ -115,10 +105,6 @@ def _report(now: Situation, move: Move) -> str:
     return f"{_there_are(now)}."
 
 
-def _vary(attempt: int, *ways: str) -> str:
-    return ways[attempt % len(ways)]
-
-
 def _introduce(now: Situation, move: Move) -> str:
     kinds = [plural(word("type", kind)) for kind in list(now.town.ontology.types)[:5]]
     offer = join([*kinds[:4], "more"] if kinds[4:] else kinds) or "places"
@@ -129,88 +115,15 @@ def _introduce(now: Situation, move: Move) -> str:
             'for its address or phone number, or for another one. Say "start over" to begin again.'
         )
     if move.kind == "restart":
-        return "All right, let's start again. " + _vary(
+        return "All right, let's start again. " + vary(
             now.state.repeats, "What are you looking for?", f'You could ask for "{example}".'
         )
-    return _vary(
+    return vary(
         now.state.repeats,
         f"Hello! I can help you find {offer}. What are you looking for?",
         f'Hello! Tell me what you would like, such as "{example}".',
         f'What can I find for you? You could ask for "{example}".',
     )
-
-
-def _ask(now: Situation, request: Act, attempt: int) -> str:
-    slot = request.slot or ""
-    if now.town.ontology.is_yes_no(slot):
-        thing = amenity(slot)
-        return _vary(
-            attempt,
-            f"Do you need {thing}?",
-            f'Should it have {thing}? You can say "yes" or "I don\'t mind".',
-            f'If it must have {thing}, say "yes". If not, say "I don\'t mind".',
-        )
-    first, second = QUESTIONS.get(slot) or (
-        f"Which {label(slot)} would you like?",
-        f"Do you have {with_article(label(slot))} in mind?",
-    )
-    if not attempt:
-        return first
-    values = [word(slot, value) for value in suggestions.choices(now, slot)]
-    examples = join([with_article(v) for v in values] if slot in KIND_SLOTS else values, "or")
-    return _vary(
-        attempt - 1,
-        f"{second} For example, {examples}.",
-        f'You can answer with just {examples}, or say "I don\'t mind".',
-        f"{first} I could look for {examples}.",
-    )
-
-
-def _wanted(act: Act) -> str:
-    slot, want = act.slot or "", act.value or ""
-    if want == DONTCARE:
-        either = glossary().is_amenity(slot)
-        return f"somewhere with or without {amenity(slot)}" if either else f"any {label(slot)}"
-    if slot == "name":
-        return title(want)
-    if slot in (*KIND_SLOTS, "stars"):
-        return with_article(noun_phrase({slot: [want]}, "or"))
-    words = quality(slot, [want])
-    return words.removeprefix("serving ") if slot == "food" else f"somewhere {words}"
-
-
-def _confirm(act: Act, attempt: int) -> str:
-    if act.value == DONTCARE and not attempt:
-        return f"So you don't mind about the {label(act.slot or '')}, is that right?"
-    wanted = _wanted(act)
-    return _vary(
-        attempt,
-        f"You'd like {wanted}, is that right?",
-        f'Shall I look for {wanted}? Please say "yes" or "no".',
-        f'I heard {wanted}. Say "yes" if that is right, or tell me what you would like instead.',
-    )
-
-
-def _select(acts: Sequence[Act], attempt: int) -> str:
-    first, second = (_wanted(act) for act in acts)
-    return _vary(
-        attempt,
-        f"Would you like {first} or {second}?",
-        f"Sorry, which was it: {first}, or {second}?",
-        f'Please choose one: say "{first}" or "{second}".',
-    )
-
-
-def _ask_repeat(now: Situation, attempt: int) -> str:
-    if not attempt:
-        return "Sorry, I didn't catch that. Could you say it again?"
-    example = "what's the address?" if now.venue and attempt % 2 else suggestions.example(now)
-    return _vary(
-        attempt - 1,
-        f"I'm sorry, I still don't follow. You could say, for example, \"{example}\"",
-        f'Let\'s try a few simple words, such as "{example}"',
-        f'I\'m having trouble understanding. Say "help", or try something like "{example}"',
-    ) + ("" if example.endswith("?") else ".")
 
 
 def _offer(now: Situation, move: Move) -> str:
@@ -232,7 +145,7 @@ def _offer(now: Situation, move: Move) -> str:
     elif move.seen_before:
         text = f"That was all of them, so we're back at {name}, {what}."
     else:
-        text = _vary(
+        text = vary(
             len(now.state.offered), f"There is also {name}, {what}.", f"Or try {name}, {what}."
         )
     given = _where_and_when(now, venue, {slot for slot, _ in move.answers}) | move.answers
@@ -328,11 +241,11 @@ def _say_again(now: Situation, move: Move) -> str:
         return _report(now, again) if before == "answer" else _offer(now, again)
     match before:
         case "ask" | "confirm_and_ask":
-            return _ask(now, acts[-1], 0)
+            return asking.ask(now, acts[-1], 0)
         case "confirm":
-            return _confirm(acts[0], 0)
+            return asking.confirm(acts[0], 0)
         case "select":
-            return _select(acts, 0)
+            return asking.select(acts, 0)
         case "list":
             return _list(now, acts)
         case "count":

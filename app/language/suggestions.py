@@ -79,10 +79,8 @@ def suggest(now: Situation, move: Move) -> list[str]:
 
 
 def turned_down(now: Situation) -> bool:
-    """The visitor has said no to what was put forward for want of a match, and nothing else."""
-    chance = now.hearing.chance.get
-    refused = chance("negate", 0.0) > 0.5 > chance("inform", 0.0)
-    return refused and now.hearing.prompt.no_match and now.state.repeats > 0
+    """After a no, the same want of a match has been met again."""
+    return now.turned_down() and now.state.repeats > 0
 
 
 def _after_no_match(now: Situation, move: Move) -> list[str]:

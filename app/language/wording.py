@@ -38,6 +38,10 @@ def title(name: str) -> str:
     )
 
 
+def vary(attempt: int, *ways: str) -> str:
+    return ways[attempt % len(ways)]
+
+
 def sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
 

@@ -8,11 +8,6 @@ from cicerone.wire.turns import Facts
 _DIGITS = ("oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _LETTERS = {"A": "eigh", "Z": "zed"}
 """The voice reads any other capital by its name."""
-_DAYS = {
-    day[:2]: day
-    for day in ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-}
-_DAY = rf"\b({'|'.join(_DAYS)})\b"
 _TIME = r"\b([01]?\d|2[0-4]):([0-5]\d)\b"
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[MD]r\.)(?<! [A-Z]\.)\s+(?![a-z])")
 _STREET_OR_SAINT = re.compile(r"(?P<street>\w (?!The )[A-Z]\w* St\b)|\bSt\.? (?=[A-Z])")
@@ -64,12 +59,10 @@ def _spell(group: str) -> str:
 
 
 def _hours(text: str) -> str:
-    """OpenStreetMap's `Mo-Fr 09:00-17:30`."""
+    """Such as `09:00-17:30`."""
     if not re.search(_TIME, text):
         return text
     text = re.sub(r"(?<=:\d\d) ?[-\u2013] ?(?=\d)", " to ", text)
-    text = re.sub(rf"{_DAY}[-\u2013]{_DAY}", r"\1 to \2", text)
-    text = re.sub(_DAY, lambda day: _DAYS[day[0]], text)
     return re.sub(rf"{_TIME}(?! ?[ap]\.?m\b)", lambda at: _clock(int(at[1]) % 24, at[2]), text)
 
 

@@ -2,6 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from app.language.opening_hours import spell_hours
 from tests.towns.importing import load
 from tourist_db import moments
 from tourist_db.plain_hours import to_osm
@@ -102,7 +103,8 @@ def talk(server, transcript, **fields):
         how far is it? => Orchid is about 200 metres
         is it open on Sunday evening? => Orchid is open on Sunday evening
         is it open on monday at 9 am? => Orchid is closed on Monday at 09:00
-        and on friday? => Orchid is open on Friday""",
+        and on friday? => Orchid is open on Friday
+        what are the opening hours? => are Monday to Sunday 18:00-22:00""",
         """I need a hotel => The Marlow
         a thai restaurant near my hotel => Bamboo
         is it open now? => don't know whether Bamboo is open now. Its hours are given as: ring
@@ -117,6 +119,18 @@ def talk(server, transcript, **fields):
 )
 def test_conversations(server, harbour, transcript):
     talk(server, transcript, policy="eager")
+
+
+@pytest.mark.parametrize(
+    ("hours", "words"),
+    [
+        ("Sa,Su 10:00-14:00;PH off", "Saturday, Sunday 10:00-14:00; public holidays closed"),
+        ("24/7", "all day, every day"),
+        ("We take Mondays off", "We take Mondays off"),
+    ],
+)
+def test_hours_are_told_in_words(hours, words):
+    assert spell_hours(hours) == words
 
 
 def test_near_me_keeps_only_a_rough_position(server, harbour):
