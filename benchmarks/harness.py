@@ -5,11 +5,12 @@ import json
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import psutil
 
+from tests.postgres import Postgres
 from tests.servers import TOKEN, Server
 
 ONTOLOGY = "ontology_dstc2.json"
@@ -30,6 +31,13 @@ def running(data=None, towns=(), worker=True, **settings):
             if imported.returncode:
                 raise SystemExit(imported.stderr)
         yield server
+
+
+@contextmanager
+def database_url(postgresql):
+    """That of an empty PostgreSQL database of one's own, or None for SQLite."""
+    with Postgres() if postgresql else nullcontext() as postgres:
+        yield postgres and postgres.new_database()
 
 
 class Clock:

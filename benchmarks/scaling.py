@@ -5,11 +5,20 @@ python -m benchmarks.scaling
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 
-from benchmarks.harness import Caller, Clock, header, in_parallel, milliseconds, row, running
+from benchmarks.harness import (
+    Caller,
+    Clock,
+    database_url,
+    header,
+    in_parallel,
+    milliseconds,
+    row,
+    running,
+)
 from benchmarks.soak import CLIENTS, Typists
 from benchmarks.towns import made_up, write
+from cicerone.wire.dialogues import RecordedTurn
 from tests.postgres import Postgres
 from tests.servers import Server
 
@@ -26,6 +35,11 @@ def imports_and_searches(server):
             for _ in range(100):
                 caller.send(f"/v1/towns/{path.stem}/venues?{query}", b"", "GET")
             yield f"Search them by {name}", f"{milliseconds(caller.latencies, 0.5):.1f} ms"
+        start = time.perf_counter()
+        server.operator.post(
+            f"/v1/towns/{path.stem}/venues", json={"name": "The Eel", "type": "pub"}
+        ).raise_for_status()
+        yield "Add one more", f"{time.perf_counter() - start:.2f} s"
 
 
 def rasa_channel(server, typists):
@@ -41,6 +55,16 @@ def rasa_channel(server, typists):
         yield f"Rasa's channel, {senders:,} senders", f"{turns / clock.cpu:,.0f} per CPU-s"
 
 
+def tracking(server, typists):
+    for count in (200, 2_000):
+        scripts = [script for _ in range(5) for script in typists.block()][:count]
+        recorded = [[RecordedTurn(text=text) for text in script] for script in scripts]
+        with Clock(server.process.pid) as clock:
+            server.client.dialogues.track(recorded)
+        rate = sum(map(len, scripts)) / clock.cpu
+        yield f"Track {count:,} typed dialogues", f"{rate:,.0f} turns per CPU-s"
+
+
 def throughput(servers, typists):
     def load(server, scripts):
         return len(in_parallel(server.port, CLIENTS, scripts, lambda c, s: c.chat("demo", s)))
@@ -53,22 +77,23 @@ def throughput(servers, typists):
     return name, f"{turns / (time.perf_counter() - start):,.0f} a second"
 
 
-def measure(database_url):
-    with running(worker=False, database_url=database_url) as server:
+def measure(url):
+    with running(worker=False, database_url=url) as server:
         typists = Typists(server)
-        figures = [*rasa_channel(server, typists), throughput([server], typists)]
-        with Server(server.folder, database_url=database_url) as second:
+        figures = [*tracking(server, typists), *rasa_channel(server, typists)]
+        figures.append(throughput([server], typists))
+        with Server(server.folder, database_url=url) as second:
             figures.append(throughput([server, second], typists))
         return [*imports_and_searches(server), *figures]
 
 
 def main():
-    with ExitStack() as stack:
-        urls = {"SQLite": None}
-        if Postgres.installed():
-            urls["PostgreSQL"] = stack.enter_context(Postgres()).new_database()
-        columns = [measure(url) for url in urls.values()]
-    header("Work", *urls)
+    databases = {"SQLite": False} | ({"PostgreSQL": True} if Postgres.installed() else {})
+    columns = []
+    for postgresql in databases.values():
+        with database_url(postgresql) as url:
+            columns.append(measure(url))
+    header("Work", *databases)
     for figures in zip(*columns, strict=True):
         row(figures[0][0], *(figure for _, figure in figures))
 

@@ -1,6 +1,6 @@
 """From the end of a 3 s upload to the first audio of its reply, and what text turns notice of it.
 
-python -m benchmarks.speech_latency [--recordings 30]
+python -m benchmarks.speech_latency [--recordings 30] [--postgresql]
 """
 
 import argparse
@@ -11,7 +11,7 @@ from random import Random
 
 import numpy as np
 
-from benchmarks.harness import Caller, Clock, header, milliseconds, row, running
+from benchmarks.harness import Caller, Clock, database_url, header, milliseconds, row, running
 from benchmarks.speech import voice_named
 from cicerone.wire.simulation import UserSettings
 from simulator.agenda_user import AgendaUser
@@ -25,14 +25,14 @@ HEADER_BYTES = 44
 
 
 def openings(world):
-    """Simulated visitors' first sentences that nearly fill the time, as a browser records them."""
+    """Simulated visitors' first sentences that nearly fill the time."""
     voice = voice_named("en_US-john-medium")
     for seed in count():
         words = speak(AgendaUser(world, UserSettings(), Random(seed)).speak(), Random(seed))
         if 30 < len(words) < 50:
             samples = spoken(voice(words))
             if SECONDS - 0.6 < len(samples) / RATE <= SECONDS:
-                yield encode(np.pad(samples, (0, SECONDS * RATE - len(samples))), "webm")
+                yield np.pad(samples, (0, SECONDS * RATE - len(samples)))
 
 
 def spoken_turn(server, recording):
@@ -64,16 +64,23 @@ def report(name, latencies):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--recordings", type=int, default=30)
+    parser.add_argument("--postgresql", action="store_true")
     options = parser.parse_args()
-    with running(worker=False) as server:
+    with database_url(options.postgresql) as url, running(worker=False, database_url=url) as server:
         world = World(Town.of(server.client.towns.snapshot("demo")))
-        first, *recordings = islice(openings(world), options.recordings + 1)
+        sentences = list(islice(openings(world), options.recordings + 1))
+        first, *recordings = (encode(samples, "webm") for samples in sentences)
         loading = spoken_turn(server, first)[1]
         with Clock(server.process.pid) as clock:
             answered, sounded = zip(*[spoken_turn(server, r) for r in recordings], strict=True)
         header("Wait", "Median", "90%", "99%")
         report("Upload to the reply's text", answered)
         report("Upload to its first audio", sounded)
+        speeches = (
+            np.concatenate(Random(n).choices(sentences, k=10))[: 29 * RATE] for n in range(3)
+        )
+        long = [spoken_turn(server, encode(samples, "webm"))[1] for samples in speeches]
+        report("The same from a 29 s recording", long)
         report("Text turn, no speech", text_latencies(server))
 
         done = threading.Event()

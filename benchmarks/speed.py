@@ -20,7 +20,16 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks.harness import Caller, Clock, header, in_parallel, milliseconds, row, running
+from benchmarks.harness import (
+    Caller,
+    Clock,
+    database_url,
+    header,
+    in_parallel,
+    milliseconds,
+    row,
+    running,
+)
 from cicerone import EvaluateJob, TrainJob
 from cicerone.corpus import read_corpus
 from cicerone.wire.dialogues import RecordedTurn
@@ -193,11 +202,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", help="the folder of public data")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--database-url", help="an empty database to use in place of SQLite")
+    parser.add_argument("--postgresql", action="store_true", help="in place of SQLite")
     parser.add_argument("--seed", type=int, default=secrets.randbelow(2**31))
     options = parser.parse_args()
     towns = ("cambridge", "camrestaurants") if options.data else ()
-    with running(options.data, towns, database_url=options.database_url) as server:
+    with (
+        database_url(options.postgresql) as url,
+        running(options.data, towns, database_url=url) as server,
+    ):
         suite = Suite(server, towns[0] if towns else "demo", options.data, options.seed)
         header(f"Work ({suite.town}, seed {options.seed})", "Figure")
         for part in options.only:

@@ -14,6 +14,8 @@ BATCH = 64
 COMPANY, LINGER_SECONDS = 16, 0.005
 """A commit costs as much as several turns. So while others are talking too, a turn waits this
 long at most, for this many to share it with. A lone visitor never waits."""
+ROUNDS_TO_ARRIVE = 3
+"""Of the event loop, from a request's bytes to its place in the queue."""
 RIGHT_OF_WAY_SECONDS = 0.01
 DEADLINE_SECONDS = PATIENCE_SECONDS + 0.5
 """For a database that neither answers nor fails."""
@@ -40,7 +42,8 @@ class GroupCommit:
 
     async def give_way(self) -> None:
         """For other work on the event loop to call between its steps: visitors go first."""
-        await asyncio.sleep(0)
+        for _ in range(ROUNDS_TO_ARRIVE):
+            await asyncio.sleep(0)
         if self._draining is not None and not self._draining.done():
             await asyncio.wait([self._draining], timeout=RIGHT_OF_WAY_SECONDS)
 

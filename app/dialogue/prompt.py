@@ -38,4 +38,4 @@ class Prompt:
         """A bare no turns down what was just put forward."""
 
 
-prompt_of = lru_cache(2_048)(Prompt)
+prompt_of = lru_cache(4_096)(Prompt)
