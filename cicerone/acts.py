@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta
 
+from cicerone.errors import Invalid
 from cicerone.records import Record
 
 UserActName = Literal[
@@ -33,6 +34,7 @@ OUT_OF_SCOPE = "out-of-scope"
 """`request` and `canthelp`: a service that a guide doesn't give, such as `booking` or `taxi`."""
 
 MAX_ACTS = 32
+MAX_VALUE = 200
 
 
 Confidence = Annotated[float, Meta(ge=0, le=1.05)]
@@ -50,6 +52,15 @@ class ScoredActs(Record, forbid_unknown_fields=True):
 
     acts: Annotated[list[Act], Meta(max_length=MAX_ACTS)]
     confidence: Confidence = 1.0
+
+
+def check_user_acts(acts: list[Act]) -> None:
+    for item in acts:
+        if item.act not in USER_ACTS:
+            known = ", ".join(sorted(USER_ACTS))
+            raise Invalid(f"There is no user act {item.act!r}. Use one of: {known}.")
+        if item.value is not None and len(item.value) > MAX_VALUE:
+            raise Invalid(f"An act's value has at most {MAX_VALUE} characters.")
 
 
 def canonical(value: str) -> str:

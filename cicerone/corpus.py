@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cicerone.acts import canonical
+from cicerone.acts import canonical, check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode
 from cicerone.wire.dialogues import CorpusDialogue, Label
@@ -17,7 +17,7 @@ CALIBRATION_BINS = 10
 def read_corpus(path: Path) -> list[CorpusDialogue]:
     """JSON Lines, a dialogue a line; gzipped if the name ends in `.gz`."""
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(
             path, "rt", encoding="utf-8-sig"
         ) as file:
             lines = list(file)
@@ -27,12 +27,22 @@ def read_corpus(path: Path) -> list[CorpusDialogue]:
     for number, line in enumerate(lines, start=1):
         try:
             if line.strip():
-                dialogues.append(decode(CorpusDialogue, line.encode()))
+                dialogues.append(_checked(decode(CorpusDialogue, line.encode())))
         except Invalid as error:
             raise Invalid(f"{path}, line {number}: {error}") from error
     if not dialogues:
         raise Invalid(f"{path} holds no dialogues.")
     return dialogues
+
+
+def _checked(dialogue: CorpusDialogue) -> CorpusDialogue:
+    """Fitting would pass over a misspelt act in silence."""
+    for turn in dialogue.turns:
+        for entry in turn.slu or ():
+            check_user_acts(entry.acts)
+        if turn.label:
+            check_user_acts(turn.label.acts)
+    return dialogue
 
 
 def labelled_slots(dialogues: Sequence[CorpusDialogue]) -> list[str]:

@@ -60,7 +60,7 @@ def _locate(finding: str, document: bytes | msgspec.Raw) -> str:
     if fault := _MALFORMED.fullmatch(finding):
         at = int(fault[2])
         near = bytes(memoryview(document)[max(at - CONTEXT, 0) : at + CONTEXT])
-        return f"{fault[1]} at byte {at}, near `{near.decode(errors='replace')}`"
+        return f"{fault[1]} at byte {at}, near {near.decode(errors='replace')!r}"
     return finding.replace("was truncated", "is truncated, or holds half of a surrogate pair")
 
 

@@ -9,14 +9,13 @@ from app.api.access import require_operator, services_of
 from app.api.bodies import describe_body, json_response
 from app.api.problems import diagnose, problem
 from app.desk import Desk
-from cicerone.acts import USER_ACTS
+from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode
 from cicerone.wire.turns import MAX_TURNS_PER_REQUEST, Problem, Reply, Turn, Utterance
 
 router = APIRouter(tags=["dialogue"])
 
-MAX_VALUE = 200
 PIECE = 32
 """Turns of an array that are read, answered and written at once: few enough to stay in the
 processor's cache, and that a visitor who arrives behind them does not notice."""
@@ -49,12 +48,7 @@ def _trains(turn: Turn) -> bool:
 
 def check_acts(said: Utterance) -> None:
     for entry in said.slu or ():
-        for item in entry.acts:
-            if item.act not in USER_ACTS:
-                known = ", ".join(sorted(USER_ACTS))
-                raise Invalid(f"There is no user act {item.act!r}. Use one of: {known}.")
-            if item.value is not None and len(item.value) > MAX_VALUE:
-                raise Invalid(f"An act's value has at most {MAX_VALUE} characters.")
+        check_user_acts(entry.acts)
 
 
 def _check(turn: Turn) -> None:

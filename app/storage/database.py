@@ -1,22 +1,18 @@
-"""Transactions and migrations."""
+"""Transactions."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
 import sqlalchemy as sa
 
+from app.storage import schema
 from cicerone import engines
-from cicerone.errors import Conflict, Invalid
+from cicerone.errors import Conflict
 from policy_store import store as policies
-from tourist_db import store as towns
-from tourist_db.demo import DEMO_TOWN, demo_venues
 
 T = TypeVar("T")
 
 ATTEMPTS = 10
-MIGRATIONS = Path(__file__).parent / "migrations"
-MIGRATION_LOCK = 0xC1CE0
 DEADLOCK = "40P01"
 
 
@@ -49,10 +45,8 @@ class Database:
     def prepare(self) -> None:
         """Bring the schema up to date, and put in what a new installation starts with."""
         engines.wait_for(self.engine)
-        known = sorted(file.name.partition("_")[0] for file in MIGRATIONS.glob("versions/0*.py"))
-        if self.run(_revision) != known[-1]:
-            with self.engine.begin() as connection:
-                _migrate(connection, known)
+        with self.engine.begin() as connection:
+            schema.bring_up_to_date(connection)
         self.run(policies.install_shipped)
 
 
@@ -62,31 +56,3 @@ def _may_succeed_again(error: sa.exc.DBAPIError) -> bool:
         or error.connection_invalidated
         or getattr(error.orig, "sqlstate", None) == DEADLOCK
     )
-
-
-def _revision(connection: sa.Connection) -> str | None:
-    if not sa.inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-
-
-def _migrate(connection: sa.Connection, known: list[str]) -> None:
-    from alembic import command
-    from alembic.config import Config
-
-    # Of servers that start together one migrates, and the others then find nothing to do.
-    if connection.dialect.name == "sqlite":
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
-    else:
-        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-    revision = _revision(connection)
-    if revision not in (None, *known):
-        raise Invalid(
-            f"The database's schema ({revision}) is newer than this release's ({known[-1]}). "
-            "Upgrade Cicerone, or restore a backup."
-        )
-    config = Config(attributes={"connection": connection})
-    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    command.upgrade(config, "head")
-    if revision is None:
-        towns.create(connection, DEMO_TOWN, demo_venues())

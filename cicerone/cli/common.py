@@ -49,7 +49,7 @@ def run_launched(handlers: Mapping[str, Callable[..., None]], arguments: Sequenc
 
 def read_visitors(choice: str | None) -> Any:
     """A preset's name as it is, or the settings in a .json file."""
-    if choice is None or not choice.endswith(".json"):
+    if choice is None or not choice.lower().endswith(".json"):
         return choice
     try:
         return json.loads(Path(choice).read_bytes())

@@ -37,6 +37,23 @@ def test_no_input_differs_from_empty_input(listeners):
     assert understood(listeners["demo"], asr=[]) == []
 
 
+def test_turns_are_understood_together_as_they_are_alone(listeners):
+    listener = listeners["demo"]
+    utterances = [
+        Utterance(text="cheap Thai or Indian, not in the north"),
+        Utterance(),
+        Utterance(asr=heard(("pie food", 0.5), ("thai food", 0.4))),
+        Utterance(text="near me"),
+        Utterance(text="thanks, goodbye"),
+    ]
+    turns = [Said(utterance, DialogueState("", "")) for utterance in utterances]
+    for turn, (together, _) in zip(turns, listener.understand(turns), strict=True):
+        [(alone, _)] = listener.understand([turn])
+        for one, other in zip(alone or [], together or [], strict=True):
+            assert one.acts == other.acts
+            assert one.confidence == pytest.approx(other.confidence, abs=1e-4)
+
+
 def test_a_replaced_town_is_freed_without_waiting_for_the_collector(demo):
     with collector_paused():
         listener = Listener(Town("again", demo.venues))

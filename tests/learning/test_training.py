@@ -121,6 +121,8 @@ def test_scoring_and_fitting_the_tracker_on_a_corpus(server, tmp_path):
 
     clean.write_text(clean.read_text()[:-40])
     assert "line 60" in server.command("score", clean).stderr
+    noisy.write_text(noisy.read_text().replace('"inform"', '"Inform"'))
+    assert "no user act 'Inform'" in server.command("score", noisy).stderr
 
 
 def test_a_simulated_turn_is_the_same_whatever_else_is_in_the_request(server):

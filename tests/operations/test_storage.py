@@ -1,24 +1,21 @@
 """Migrations, housekeeping and backups."""
 
+import json
 import stat
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import sqlalchemy as sa
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
 
 from app.settings import ServerSettings
-from app.storage import dialogues, housekeeping, tables
+from app.storage import dialogues, housekeeping, schema, tables
 from app.storage.database import Database
 from cicerone import EvaluateJob
 from cicerone.errors import Invalid, NotFound
 from policy_store import store
-from policy_store import tables as policy_tables
 from tests.operations.conftest import eventually, policy_file
 from tests.servers import Server
-from tourist_db import tables as town_tables
 from tourist_db.demo import demo_venues
 
 
@@ -30,9 +27,24 @@ def database(database_url, tmp_path):
     prepared.engine.dispose()
 
 
-def test_the_migrations_make_the_tables_that_the_code_defines(database):
-    defined = [module.metadata for module in (tables, policy_tables, town_tables)]
-    assert database.run(lambda db: compare_metadata(MigrationContext.configure(db), defined)) == []
+def described(connection):
+    inspector, tables = sa.inspect(connection), {}
+    for name in inspector.get_table_names():
+        parts = ("columns", "pk_constraint", "foreign_keys", "indexes")
+        found = [getattr(inspector, f"get_{part}")(name) for part in parts]
+        tables[name] = json.dumps(found, default=str)
+    return tables, connection.exec_driver_sql("SELECT * FROM alembic_version").all()
+
+
+def test_the_migrations_make_the_schema_that_a_new_installation_has(database):
+    installed = database.run(described)
+    assert "confidence" in installed[0]["turns"] and "CASCADE" in installed[0]["turns"]
+    with database.engine.begin() as connection:
+        everything = sa.MetaData()
+        everything.reflect(connection)
+        everything.drop_all(connection)
+        schema.migrate(connection)
+    assert database.run(described) == installed
 
 
 def test_servers_that_start_together_install_everything_once(site, sql):

@@ -114,6 +114,39 @@ def test_simulated_dialogues_cross_servers_and_leave_no_trace(pair, sql):
     assert sql("SELECT count(*) FROM turns") == before
 
 
+def test_a_long_array_keeps_its_order(site):
+    kinds = [{"simulated": True}, {"text": "a bar"}, {"txet": "a bar"}]
+    turns = [kinds[n % 3] | ({"dialogue_id": str(n)} if n % 3 == 0 else {}) for n in range(150)]
+    items = site.operator.post("/v1/turns", json=turns).json()
+    assert [item["dialogue_id"] for item in items[0::3]] == [str(n) for n in range(0, 150, 3)]
+    assert [said(site, item["dialogue_id"]) for item in items[1::30]] == [["a bar"]] * 5
+    assert {item["detail"] for item in items[2::3]} == {
+        "txet: there is no such field; check its spelling."
+    }
+
+
+def test_a_simulated_state_can_be_sent_again_to_any_server(pair):
+    state = None
+    for text in [*REQUESTS, "anything else?", "no, French"]:
+        turn = Turn(text=text, simulated=True, state=state, policy="default", include=("belief",))
+        first, again, elsewhere = (server.client.turn(turn) for server in (pair[0], *pair))
+        assert first == again == elsewhere
+        state = first.state
+
+
+def test_senders_of_rasas_channel_go_on_at_any_server(pair):
+    def tell(number):
+        for server, message in zip(pair, ("a hotel", "start over"), strict=True):
+            body = {"sender": f"guest {number}", "message": message}
+            reply = server.visitor.post("/webhooks/rest/webhook", json=body).json()
+        return reply[0]["text"]
+
+    with ThreadPoolExecutor(8) as pool:
+        assert all("start again" in text for text in pool.map(tell, range(8)))
+    log = pair[0].client.dialogues.log(limit=8)
+    assert [len(dialogue.turns) for dialogue in log] == [2] * 8
+
+
 def test_a_turn_after_goodbye_goes_on(site):
     goodbye = site.client.say("goodbye", site.client.say("a cheap Italian restaurant"))
     assert goodbye.done

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `Database.prepare` hands it an open transaction."""
+"""Alembic's entry point. `schema.migrate` hands it an open transaction."""
 
 from alembic import context
 
