@@ -43,8 +43,13 @@ Confidence = Annotated[float, Meta(ge=0, le=1.05)]
 
 class Act(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True):  # type: ignore[misc]
     act: Annotated[str, Meta(max_length=40)]
+    """A visitor's: hello inform request confirm deny affirm negate reqalts reqmore repeat restart
+    ack thankyou bye help. The guide's: welcomemsg request expl-conf impl-conf select offer inform
+    canthelp reqmore repeat bye."""
     slot: Annotated[str, Meta(max_length=200)] | None = None
+    """One of the town's, or `this` for whatever was just asked about."""
     value: str | None = None
+    """`dontcare` lifts a constraint."""
 
 
 class ScoredActs(Record, forbid_unknown_fields=True):

@@ -1,13 +1,15 @@
 """Corpus files, and how well a tracker's beliefs agree with their labels."""
 
 import gzip
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO, Any
 
 from cicerone.acts import canonical, check_user_acts
 from cicerone.errors import Invalid
-from cicerone.records import decode
+from cicerone.records import decode, encode
 from cicerone.wire.dialogues import CorpusDialogue, Label
 from cicerone.wire.turns import Belief
 
@@ -17,12 +19,13 @@ CALIBRATION_BINS = 10
 def read_corpus(path: Path) -> list[CorpusDialogue]:
     """JSON Lines, a dialogue a line; gzipped if the name ends in `.gz`."""
     try:
-        with (gzip.open if path.suffix.lower() == ".gz" else open)(
-            path, "rt", encoding="utf-8-sig"
-        ) as file:
+        with _opener(path)(path, "rt", encoding="utf-8-sig") as file:
             lines = list(file)
-    except (OSError, EOFError, UnicodeDecodeError) as error:
-        raise Invalid(f"Can't read {path} as UTF-8 JSON Lines: {error}.") from error
+    except (gzip.BadGzipFile, zlib.error, EOFError, UnicodeDecodeError) as error:
+        raise Invalid(
+            f"Can't read {path} as UTF-8 JSON Lines: {error}. Its name must end in .gz if, and "
+            "only if, it is gzipped."
+        ) from error
     dialogues = []
     for number, line in enumerate(lines, start=1):
         try:
@@ -33,6 +36,16 @@ def read_corpus(path: Path) -> list[CorpusDialogue]:
     if not dialogues:
         raise Invalid(f"{path} holds no dialogues.")
     return dialogues
+
+
+def write_corpus(path: Path, dialogues: Sequence[CorpusDialogue]) -> None:
+    """To a new file."""
+    with _opener(path)(path, "xb") as file:
+        file.writelines(encode(dialogue) + b"\n" for dialogue in dialogues)
+
+
+def _opener(path: Path) -> Callable[..., IO[Any]]:
+    return gzip.open if path.suffix.lower() == ".gz" else open
 
 
 def _checked(dialogue: CorpusDialogue) -> CorpusDialogue:

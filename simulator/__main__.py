@@ -8,9 +8,6 @@ import sys
 from cicerone.errors import CiceroneError
 from cicerone.process import use_one_numeric_thread
 
-NICENESS = 10
-"""Where they share cores, the server and its visitors go first."""
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m simulator")
@@ -18,8 +15,6 @@ def main() -> None:
     options = parser.parse_args()
     use_one_numeric_thread()
     gc.disable()  # until `settle_heap`: starting makes many objects and no garbage
-    if hasattr(os, "nice"):
-        os.nice(NICENESS)
 
     from simulator.worker import run_worker
 

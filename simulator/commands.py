@@ -7,9 +7,8 @@ from typing import Any
 
 from cicerone.cli.common import print_table, run_launched
 from cicerone.client import Client
-from cicerone.corpus import read_corpus
+from cicerone.corpus import read_corpus, write_corpus
 from cicerone.errors import Invalid
-from cicerone.records import encode
 from cicerone.wire.dialogues import CorpusDialogue
 from cicerone.wire.jobs import EvaluateJob
 from simulator import corpus_statistics, fitting, recording, sessions
@@ -27,8 +26,7 @@ def _record(client: Client, job: EvaluateJob, exploration: float = 0.0) -> list[
 
 def simulate(output: str, job: dict[str, Any], exploration: float) -> None:
     corpus = _record(Client(), EvaluateJob.model_validate(job), exploration)
-    with Path(output).open("xb") as file:
-        file.writelines(encode(dialogue) + b"\n" for dialogue in corpus)
+    write_corpus(Path(output), corpus)
 
 
 def fit_visitors(corpus: str | None, town: str | None, output: str, check: str | None) -> None:

@@ -130,8 +130,8 @@ class _Trainer:
                 episodes.append(Episode(decisions=decisions, rewards=rewards))
         if len(episodes) < MIN_RATED_DIALOGUES:
             raise Invalid(
-                f"{self.job.town} has {len(episodes)} dialogues with feedback, and learning takes "
-                f"at least {MIN_RATED_DIALOGUES}. Gather more, or train on simulation."
+                f"Learning takes at least {MIN_RATED_DIALOGUES} dialogues with feedback, and "
+                f"{self.job.town} has {len(episodes)}. Gather more, or train on simulation."
             )
         return Experience.of(episodes)
 

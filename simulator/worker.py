@@ -14,11 +14,12 @@ from typing import Any
 
 import httpx
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from dbos import error as dbos_errors
 from pydantic import TypeAdapter
 
 from cicerone import engines
 from cicerone.client import Client
-from cicerone.errors import Conflict, Invalid, Unauthorized, Unavailable
+from cicerone.errors import Conflict, Invalid, NotFound, Unauthorized, Unavailable
 from cicerone.logs import log_as_json, logger
 from cicerone.process import settle_heap
 from cicerone.settings import Settings
@@ -66,6 +67,7 @@ def run_worker(until_input_closes: bool) -> None:
     )
     dbos_logger = logging.getLogger("dbos")
     dbos_logger.handlers, dbos_logger.propagate = [], True
+    dbos_logger.addFilter(_is_no_refusal)
     _register_workflow(settings, watch)
     DBOS.launch()
     DBOS.register_queue(jobs.QUEUE, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
@@ -82,6 +84,13 @@ def run_worker(until_input_closes: bool) -> None:
     handover = threading.Thread(target=DBOS.recover_workflows, args=[[worker_id]], daemon=True)
     handover.start()
     handover.join(2)
+
+
+def _is_no_refusal(record: logging.LogRecord) -> bool:
+    """A job that is cancelled or refused says so itself, and is no fault of the worker's."""
+    error = record.exc_info[1] if record.exc_info else None
+    cancelled = dbos_errors.DBOSAwaitedWorkflowCancelledError
+    return not isinstance(error, (Conflict, Invalid, NotFound, cancelled))
 
 
 def _register_workflow(settings: Settings, watch: Watch) -> None:

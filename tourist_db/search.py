@@ -36,6 +36,8 @@ def _slot(town: Town, column: str) -> str:
     for slot in (canonical(column), vocabulary().slot(column)):
         if slot in town.ontology.coverage or town.can_search(slot):
             return slot
+    if lacking := {OPEN: "opening hours", NEAR: "positions"}.get(canonical(column)):
+        raise Invalid(f"The venues of {town.name} have no {lacking} to search by. Import some.")
     known = dict.fromkeys([*town.ontology.coverage, *filter(town.can_search, (NEAR, OPEN))])
     raise Invalid(f"{town.name} has no slot {column[:100]!r}. Use: {', '.join(known)}.")
 

@@ -41,7 +41,7 @@ def describe(town: Town, is_default: bool = False) -> TownDetails:
 def caveats(town: Town) -> list[str]:
     notes = []
     if town.derived_areas:
-        notes.append(f"The area of {town.derived_areas:,} venues is derived from their positions.")
+        notes.append(f"Areas derived from positions: {town.derived_areas:,}.")
     if stated := town.ontology.coverage.get(HOURS):
         read = town.known(OPEN).bit_count()
         if read < stated:

@@ -1,6 +1,7 @@
 """POST /v1/turns: the one route that visitors and simulators talk through."""
 
 from functools import cache
+from typing import Any
 
 from fastapi import APIRouter, Request, Response
 from msgspec import Raw
@@ -20,12 +21,13 @@ PIECE = 32
 """Turns of an array that are read, answered and written at once: few enough to stay in the
 processor's cache, and that a visitor who arrives behind them does not notice."""
 _EXAMPLE = {"text": "a cheap Italian restaurant in the centre", "include": ["belief"]}
+_TOKEN_OPTIONAL: dict[str, Any] = {"security": [{}, {"HTTPBearer": []}]}
 
 
 @router.post(
     "/v1/turns",
     response_model=Reply | list[Reply | Problem],
-    openapi_extra=describe_body(Turn, _EXAMPLE, or_many=True),
+    openapi_extra=describe_body(Turn, _EXAMPLE, or_many=True) | _TOKEN_OPTIONAL,
 )
 async def take_turn(request: Request) -> Response:
     """Say something and get the reply. With the operator's token, the body may be an array."""

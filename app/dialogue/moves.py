@@ -8,11 +8,12 @@ from msgspec.structs import astuple
 
 from app.dialogue.hearing import Question
 from app.dialogue.situation import Situation
-from app.dialogue.state import MAX_REMEMBERED_VENUES
+from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import OPEN
 
 LIST_LENGTH = 5
 
@@ -172,12 +173,18 @@ def say_again(now: Situation) -> Move:
     return Move("say_again", [Act(*act) for act in now.state.last_acts])
 
 
+def is_repeat(state: DialogueState, move: Move) -> bool:
+    """The same "open: yes" says something new about another day."""
+    if len(move.acts) != len(state.last_acts) or state.last_acts != list(map(astuple, move.acts)):
+        return False
+    return all(asked in state.last_questions for asked in move.answers if asked[0] == OPEN)
+
+
 def remember(now: Situation, move: Move) -> None:
     """Note a move in the dialogue's state."""
     state = now.state
-    acts = list(map(astuple, move.acts))
-    state.repeats = state.repeats + 1 if acts == state.last_acts else 0
-    state.last_acts = acts
+    state.repeats = state.repeats + 1 if is_repeat(state, move) else 0
+    state.last_acts = list(map(astuple, move.acts))
     if move.kind != "say_again":
         state.last_action, state.last_questions = move.kind, [*move.answers]
         refused = move.nearest and state.repeats and now.turned_down()

@@ -8,8 +8,6 @@ Wherever there is doubt, the policy decides.
 import math
 from collections.abc import Callable
 
-from msgspec.structs import astuple
-
 from app.dialogue import moves
 from app.dialogue.hearing import Question
 from app.dialogue.moves import Move
@@ -17,9 +15,11 @@ from app.dialogue.situation import Situation
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
 from policy_store.spaces import TOURIST
 from tourist_db import wants
+from tourist_db.geography import NEAREST
 from tourist_db.ontology import CONTACT_DETAILS
 from tourist_db.town import VenueSet
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import NEAR
 
 (
     ASK, CONFIRM, CONFIRM_AND_ASK, SELECT, OFFER, ANSWER, OFFER_ANOTHER, NO_MATCH, ASK_MORE,
@@ -158,7 +158,9 @@ class TouristSummary:
         """The venues that fit the likeliest goal that can be met, and most goals besides."""
         now = self.now
         if self.fits:
-            return now.current
+            # The venue under discussion may meet a new wish without being the nearest that does.
+            anew = NEAR in now.goal and now.hearing.chance.get("inform", 0.0) >= LIKELY
+            return now.matches if anew and now.goal[NEAR].startswith(NEAREST) else now.current
         found = now.matches
         for probability, goal, venues in now.hypotheses:
             if found:
@@ -304,7 +306,9 @@ class TouristSummary:
         if venue.id != state.venue:
             return move
         unsure = not state.pending and not (heard and max(heard.values()) >= CLEAR)
-        if (move.kind == "answer" and (unsure or len(move.acts) == 1)) or self._repeats(move):
+        if (move.kind == "answer" and (unsure or len(move.acts) == 1)) or moves.is_repeat(
+            state, move
+        ):
             details = [slot for slot in CONTACT_DETAILS if slot in venue.facts]
             fresh = [slot for slot in details if slot not in state.answered] or details
             extra = [(slot, None) for slot in fresh if (slot, None) not in self.questions]
@@ -312,10 +316,6 @@ class TouristSummary:
                 self.now, venue, [*self.questions, *(extra[:1] if move.kind == "offer" else extra)]
             )
         return move
-
-    def _repeats(self, move: Move) -> bool:
-        last = self.now.state.last_acts
-        return len(last) == len(move.acts) and last == list(map(astuple, move.acts))
 
     def _another(self) -> Venue:
         """A match not yet offered or, failing that, the one offered longest ago."""

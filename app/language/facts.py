@@ -93,6 +93,8 @@ def _verdict(about: str | None, values: Sequence[str]) -> str:
         return ""
     if about in COMPARISONS:
         return f"I know of nothing {about}: "
+    if about in DIETS and about not in map(canonical, values):
+        return f"I don't know about {about} dishes, but "
     if about in ("yes", "no") and canonical(values[0]) not in ("yes", "no"):
         return ""  # "limited" and "outside" are neither
     return "yes, " if about in map(canonical, values) else "no, "
@@ -115,7 +117,7 @@ def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
             return (
                 f"{it} is {far} from {origin if origin in ('you', 'the centre') else title(origin)}"
             )
-        case "area" | "near":
+        case "area" | "near" | "city":
             return f"{it} is {quality(slot, values, 'and')}"
         case "pricerange" if canonical(told) == "free":
             return f"{it} is free"

@@ -32,6 +32,8 @@ def ground(meaning: Meaning, state: DialogueState, prompt: Prompt, town: Town) -
         return _about_venues(act, values, state, town)
     if act == "confirm" and state.venue is not None:
         return [Act("request", slot) if values[1:] else Act(act, slot, *values)]
+    if (act, slot, values) == ("inform", "city", (town.name,)):
+        values = ANY  # true of the whole town, though few of its venues may say so
     if values == ANY or town.can_search(slot):
         return [Act(act, slot, value) for value in values]
     if slot in SERVED_AT and SERVED_AT[slot] not in town.ontology.types:

@@ -31,6 +31,7 @@ REFUSALS = {
     "taxi": "I can't order taxis",
     "weather": "I don't have the weather forecast",
     "transport": "I don't have timetables or tickets for public transport",
+    "directions": "I can't give directions, and I don't know where that is",
     "delivery": "I can't take orders",
     "emergency": "I can't call for help: in an emergency, ring the emergency services",
 }
@@ -74,6 +75,12 @@ def _text(now: Situation, move: Move) -> str:
                 state.repeats - 1,
                 "All right. What would you like instead?",
                 f'You could ask for "{suggestions.example(now)}", or say "goodbye".',
+            )
+        case "no_match" if state.repeats and not move.nearest and now.hearing.questions:
+            return vary(
+                state.repeats - 1,
+                "I have no such place to tell you about. What else can I find for you?",
+                f'I\'m afraid there is none. You could ask for "{suggestions.example(now)}".',
             )
         case "close":
             return "Goodbye, and enjoy your visit!"
@@ -158,7 +165,8 @@ def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Quest
     for wanted, slot in (("near", "distance"), ("open", "open")):
         want = now.goal.get(wanted, wants.UNSTATED)
         plain = wants.constrains(want) and wants.is_single(want) and slot not in asked
-        if plain and (told := now.town.tell(venue, slot, want, now.goal)):
+        itself = wanted == "near" and now.town.landmark(want) is venue
+        if plain and not itself and (told := now.town.tell(venue, slot, want, now.goal)):
             given[slot, want] = told
     return given
 

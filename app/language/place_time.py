@@ -40,7 +40,7 @@ _OPEN = re.compile(r"\b(?:open|opens|opened|closed|closes|close|shut)\b(?! to\b|
 _ASKS = re.compile(r"\b(?:is|are|will|does|do|whether|if) (?:it|that|this|they)\b|\bisnt it\b")
 _ASKS_HOURS = re.compile(r"\b(?:when|what time|how late|how long|what hours|what days)\b")
 _SEEKS = re.compile(r"\b(?:a|an|any|some|anything|something|anywhere|somewhere|whats|what is)\b")
-_WHICH_IS = re.compile(r"\b(?:what|where|which)(?:s| is) the (?!address|phone|one)")
+_WHICH_IS = re.compile(r"(?:\b(?:what|where|which)(?:s| is) |^)the (?!address|phone|one)")
 _IDLE = re.compile(
     r"(?:\b(?:and|is|it|its|that|thats|which|are|the|one|what|whats|about|how|please|so|okay|"
     r"something|somewhere|anything|anywhere|place|there|still|be|should|must|i|want|need|a)\b|\W)*"

@@ -27,15 +27,26 @@ _PLAIN_WISH = re.compile(
     r"(?:an? |some )?_(?: food)?(?: ,)?(?: please| then)?(?: \.)?"
 )
 _WHERE_IS = re.compile(r"(?:wheres|where is) (?:the )?_(?: \?)?")
+_WAY_TO = re.compile(
+    r"\b(?:wheres|where (?:is|are)|how (?:do|can) (?:i|we) get to|(?:directions|the way) to) "
+    r"(?:the |an? )?"
+)
+_RECOMMEND = re.compile(
+    r"(?:(?:so|and|okay) (?:, )?)?(?:what|which(?: one)?) (?:do|would|can) you "
+    r"(?:recommend|suggest)(?: \?)?"
+)
 _MAY_I = re.compile(r"(?:can|could|may) (?:i|we|you) _(?: there| inside)?(?: \?)?")
 _DO_THEY_COOK = re.compile(r"(?:do they|does it) (?:do|serve|have) food(?: \?)?")
 _IS_IT_FREE = re.compile(r"\bis (?:it|that|entry|entrance) free\b")
 _NOT_OF_A_VENUE = (MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE)
+_NO_VENUES = ("service", "amenity")
 _DEFINITE = frozenset({"the", "that", "my", "our"})
 _DATES = frozenset(name.lower() for name in (*calendar.month_name, *calendar.day_name))
 _VAGUE = frozenset({
     "venue", "establishment", "business", "option", "choice", "suggestion", "recommendation",
     "spot", "same", "best", "desk", "reception", "office", "mentioned", "suggested", "recommended",
+    "they", "them", "those", "these", "their", "its", "located", "other", "good", "nice",
+    "something", "somewhere", "anything", "exactly",
 })  # fmt: skip
 
 
@@ -51,6 +62,7 @@ class Rules:
         if text is not None:
             turn.plain_forms()
             turn.unknown_name(text)
+            turn.unknown_destination(text)
             turn.unknown_area(text)
             turn.first_wish()
         if state.last_action:
@@ -103,6 +115,9 @@ class _Turn:
         """ "Pizza", "I don't mind Italian", "Where's King's College?", "Can I smoke there?"."""
         if self.state.venue is not None and _DO_THEY_COOK.fullmatch(" ".join(self.words)):
             self._only(Meaning("request", "food"))
+        if _RECOMMEND.fullmatch(" ".join(self.words)):
+            offered = self.state.venue is not None and self.state.last_action != "no_match"
+            self._only(Meaning("reqalts") if offered else Meaning("request", "name"))
         valued = [m for m in self.mentions if m.values]
         if len(valued) != 1 or valued[0].sense.source in ("new", "sound", "reference", "bare"):
             return
@@ -137,6 +152,23 @@ class _Turn:
             if marked and ends and familiar.isdisjoint(name) and not named:
                 self._inform("name", " ".join(name))
 
+    def unknown_destination(self, text: str) -> None:
+        """ "Where is the station?" is not answered by the address of the venue under discussion."""
+        if Meaning("request", "address") not in self._likely("request") or self._likely("inform"):
+            return
+        line = " ".join(self.words)
+        if not (way := _WAY_TO.search(line)):
+            return
+        start = line.count(" ", 0, way.end())
+        place = self._unexplained(start)
+        current = self.town.venue(self.state.venue)
+        if not _VAGUE.union(bare(current.name) if current else ()).isdisjoint(place):
+            return
+        if place and place[0] in capitalised(text):
+            self._inform("name", " ".join(place))
+        elif place or any(m.start == start and m.sense.role in _NO_VENUES for m in self.mentions):
+            self._only(Meaning("request", OUT_OF_SCOPE, ("directions",)))
+
     def unknown_area(self, text: str) -> None:
         """ "In Leith" is a wish even where the town's data has no such area."""
         if "in" not in self.words or not self.town.can_search("area"):
@@ -144,7 +176,8 @@ class _Turn:
         at = len(self.words) - self.words[::-1].index("in")
         place = self._unexplained(at)
         informed = {meaning.slot for meaning in self._likely("inform")}
-        if not place or not informed or not informed.isdisjoint(("area", "name")):
+        alone = at == 1 and PUNCTUATION.union(["please"]).issuperset(self.words[at + len(place) :])
+        if not place or not (informed or alone) or not informed.isdisjoint(("area", "name")):
             return
         if place[0] in _DATES or place[0] in english().common or not place[0].isalpha():
             return

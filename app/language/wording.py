@@ -84,7 +84,7 @@ def word(slot: str, value: str) -> str:
         return "moderately priced" if value == "moderate" else value
     if slot == "stars":
         return "unrated" if value == "0" else f"{value}-star"
-    if slot == "name" or (slot == "area" and value not in COMPASS):
+    if slot in ("name", "city") or (slot == "area" and value not in COMPASS):
         return title(value)
     return title(value) if slot == "food" and _is_of_a_people(value) else value
 
@@ -138,6 +138,8 @@ def quality(slot: str, values: Sequence[str], conjunction: str = "or") -> str:
         case "food":
             dish = canonical(values[-1]) in glossary().dishes or words.endswith("food")
             return f"serving {words}" if dish else f"serving {words} food"
+        case "city":
+            return f"in {words}"
         case "drinks":
             return f"serving {words}"
         case "name":

@@ -213,6 +213,8 @@ def _report(job: "Job") -> None:
         print(f"Reward gain: {_gain(comparison)}")
     if job.promoted:
         print(f"{job.policy} now serves {job.request.town}.")
+    elif job.request.kind == "train" and job.request.space == "form":
+        print("It fills a research task's form, and is no guide for visitors.")
     elif job.request.kind == "train":
         verdict = "It was not promoted. " if job.promoted is False else ""
         command = f"cicerone policies activate {job.policy} --town {job.request.town}"

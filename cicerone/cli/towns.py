@@ -178,6 +178,6 @@ def _print_town(town: "TownDetails") -> None:
     ]
     print_table(("slot", "venues", "use", "values"), rows)
     zone = f" The time zone is {town.timezone}." if town.timezone else ""
-    print(f"{town.located:,} have a position.{zone}")
+    print(f"Venues with a position: {town.located:,}.{zone}")
     if town.credit:
         _say(f"Data: {town.credit}")

@@ -36,25 +36,36 @@ class Utterance(Record, kw_only=True, omit_defaults=True):
     """What the visitor said, as words, a recogniser's list or a list of acts."""
 
     text: Words | None = None
+    """What the visitor typed. It is passed over where `asr` has entries."""
     asr: Annotated[list[ScoredText], Meta(max_length=MAX_N_BEST)] | None = None
+    """A recogniser's N-best list."""
     slu: Annotated[list[ScoredActs], Meta(max_length=MAX_N_BEST)] | None = None
+    """An N-best list of acts. It may come with words. Confidences may sum to less than 1."""
     position: Position | None = None
+    """Where the visitor is, for "near me". It is not stored."""
 
 
 class Turn(Utterance, kw_only=True, forbid_unknown_fields=True):
-    """Leave `dialogue_id` out to start a dialogue. `policy` and what follows it take the token."""
+    """Leave `dialogue_id` out to start a dialogue."""
 
     dialogue_id: Identifier | None = None
+    """From an earlier reply."""
     town: Identifier | None = None
+    """Read when a dialogue starts. The server's default town if left out."""
     turn: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
+    """The number that the reply will carry. Sent again, the turn gets its stored reply."""
     include: Annotated[tuple[Literal["belief", "why", "features"], ...], Meta(max_length=3)] = ()
+    """What to add to the reply. `features` takes the token."""
     policy: Identifier | None = None
+    """The policy for a new dialogue. Takes the token."""
     simulated: bool = False
-    """Store nothing: each reply carries the `state` to send with the next turn."""
+    """Store nothing: each reply carries the `state` to send with the next turn. Takes the token."""
     state: bytes | None = None
+    """The last simulated reply's, unchanged."""
     exploration: Annotated[float, Meta(ge=0, le=1)] = 0.0
-    """The chance that a random allowed action replaces the policy's."""
+    """The chance that a random allowed action replaces the policy's. Takes the token."""
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
+    """Decides the exploration. Takes the token."""
     acts_only: bool = False
     """Leave the reply's `text` empty and its `venue` null, as a simulator reads neither."""
 
@@ -74,9 +85,13 @@ class Hypothesis(Record):
 
 class Belief(Record):
     goal: dict[str, str]
+    """The likeliest goal, without the slots that the visitor has not spoken of."""
     slots: dict[str, dict[str, float]]
+    """Each value's probability."""
     requested: list[str]
+    """The facts that this turn asked for."""
     hypotheses: list[Hypothesis]
+    """Whole goals, likeliest first."""
 
 
 class Why(Record):
@@ -99,16 +114,25 @@ class Decision(Record):
 class Reply(Record, omit_defaults=True):
     dialogue_id: str
     turn: int
+    """The first is 1."""
     text: str
     acts: list[Act]
     venue: Facts | None
+    """The venue under discussion, keyed by slot."""
     done: bool
+    """The guide has said goodbye. A further turn still gets an answer."""
     policy: str
+    """The one that the dialogue started with."""
     suggestions: list[str] | None = None
+    """Answers to offer as buttons."""
     belief: Belief | None = None
+    """Where `include` names it."""
     why: Why | None = None
+    """Where `include` names it."""
     decision: Decision | None = None
+    """Where `include` names `features`."""
     state: bytes | None = None
+    """Of a simulated dialogue, to be sent with its next turn."""
 
 
 class Problem(Record):

@@ -6,6 +6,7 @@ import pytest
 
 from app.dialogue.weights import TrackerWeights
 from cicerone import CiceroneError, EvaluateJob, TrainJob, Turn
+from cicerone.corpus import read_corpus
 from cicerone.wire.simulation import ChannelSettings, UserSettings, Visitors
 from simulator.learners import LEARNERS
 from simulator.running import Run
@@ -65,7 +66,7 @@ def test_a_policy_is_promoted_only_if_it_beats_the_serving_one(own_server):
 def test_learning_from_visitors_who_said_whether_they_were_helped(own_server):
     client = own_server.client
     job = TrainJob(source="log", error_rate=0.3, evaluation_dialogues=400)
-    with pytest.raises(CiceroneError, match="0 dialogues with feedback"):
+    with pytest.raises(CiceroneError, match=r"with feedback, and .* has 0"):
         client.jobs.run(job)
 
     crowd = Run(client).crowd(job, "tourist")
@@ -112,6 +113,8 @@ def test_fitting_recovers_the_settings_of_a_simulated_corpus(server, tmp_path):
 
 def test_scoring_and_fitting_the_tracker_on_a_corpus(server, tmp_path):
     clean, noisy = tmp_path / "clean.jsonl", tmp_path / "noisy.jsonl"
+    server.command("simulate", tmp_path / "packed.jsonl.gz", "--dialogues", 3)
+    assert len(read_corpus(tmp_path / "packed.jsonl.gz")) == 3
     server.command("simulate", clean, "--dialogues", 60, "--error-rate", 0)
     server.command("simulate", noisy, "--dialogues", 20, "--error-rate", 0.6)
     accuracy = [float(server.command("score", path).stdout.split()[-3]) for path in (clean, noisy)]

@@ -92,7 +92,8 @@ def talk(server, transcript, **fields):
         turn = {"town": "harbour", "text": text, "dialogue_id": dialogue_id, **fields}
         reply = server.operator.post("/v1/turns", json=turn).json()
         dialogue_id = reply["dialogue_id"]
-        assert expected in reply["text"], text
+        whole = expected.startswith("$")
+        assert reply["text"] == expected[1:] if whole else expected in reply["text"], text
     return dialogue_id
 
 
@@ -109,6 +110,9 @@ def talk(server, transcript, **fields):
         a thai restaurant near my hotel => Bamboo
         is it open now? => don't know whether Bamboo is open now. Its hours are given as: ring
         how far is it from the castle? => about 3.4 kilometres from Greystone Castle""",
+        """a thai restaurant near the castle => Orchid
+        is it open on Sunday evening? => Orchid is open on Sunday evening
+        and on friday? => $Orchid is open on Friday.""",
         "a greek restaurant that is open now => It is open now",
         "is Saffron open? => closed now",
         "a thai restaurant in the centre that's open on Sunday => Orchid",
@@ -131,6 +135,22 @@ def test_conversations(server, harbour, transcript):
 )
 def test_hours_are_told_in_words(hours, words):
     assert spell_hours(hours) == words
+
+
+def test_the_nearest_is_sought_anew_for_each_wish(server, harbour):
+    transcript = """the nearest pub => Open Arms
+        the nearest greek restaurant => Olive
+        the nearest restaurant with any food => Lotus"""
+    talk(server, transcript, position={"latitude": 50.005, "longitude": 1.0}, policy="eager")
+
+
+def test_the_towns_own_name_rules_no_venue_out(server, tmp_path):
+    file = tmp_path / "venues.csv"
+    rows = ["Lotus,thai,", *(f"Inn {n},greek,{'Ely' if n % 2 else 'Soham'}" for n in range(8))]
+    file.write_text("\n".join(["name,food,city", *rows, ""]))
+    server.client.towns.import_files("ely", [file], type="restaurant")
+    assert "Lotus" in server.client.say("Thai food in Ely", town="ely").text
+    assert "in Soham" in server.client.say("Greek food in Soham", town="ely").text
 
 
 def test_near_me_keeps_only_a_rough_position(server, harbour):
