@@ -3,7 +3,8 @@ each slot or value that any entry of the N-best list mentions."""
 
 from bisect import bisect
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from app.dialogue.prompt import prompt_of
 from app.dialogue.state import DialogueState
@@ -25,8 +26,7 @@ MAX_CONTEXTS = 2
 """The most mentions of one candidate whose surroundings are read."""
 
 
-@dataclass(slots=True)
-class Candidate:
+class Candidate(Struct, gc=False):
     sense: Sense
     contexts: list[tuple[Sentence, int]]
     rank: int = -1

@@ -24,8 +24,7 @@ _WORKED_OUT = frozenset({NEAR, OPEN, DISTANCE})
 
 _TRIGGER = re.compile(
     r"\b(near|clos|open|shut|far\b|distance|next to|walk|beside|around (here|me)|by the|"
-    r"tomorrow|tonight|today|(mon|tues|wednes|thurs|fri|satur|sun)day)",
-    re.IGNORECASE,
+    r"tomorrow|tonight|today|(mon|tues|wednes|thurs|fri|satur|sun)day)"
 )
 _NEAR = re.compile(
     r"\b(?:(?P<alone>near ?by|close by|nearest|closest|around (?:here|me)|"
@@ -55,7 +54,7 @@ class PlaceAndTime:
         """What is left to read, None if nothing is, and the likeliest wording's acts."""
         entries = [entry for entry in said.asr or () if entry.confidence]
         top = max(entries, key=lambda entry: entry.confidence).text if entries else said.text
-        if not top or not _TRIGGER.search(top):
+        if not top or not _TRIGGER.search(top.lower()):
             return said, []
         reading = _Reading(self, top, said, state)
         if not reading.acts:

@@ -39,6 +39,7 @@ _MAY_I = re.compile(r"(?:can|could|may) (?:i|we|you) _(?: there| inside)?(?: \?)
 _DO_THEY_COOK = re.compile(r"(?:do they|does it) (?:do|serve|have) food(?: \?)?")
 _IS_IT_FREE = re.compile(r"\bis (?:it|that|entry|entrance) free\b")
 _NOT_OF_A_VENUE = (MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE)
+_ASKS_PRICE, _ASKS_ADDRESS = Meaning("request", "pricerange"), Meaning("request", "address")
 _NO_VENUES = ("service", "amenity")
 _DEFINITE = frozenset({"the", "that", "my", "our"})
 _DATES = frozenset(name.lower() for name in (*calendar.month_name, *calendar.day_name))
@@ -80,6 +81,7 @@ class _Turn:
     ) -> None:
         self.town, self.landmarks, self.state = rules.town, rules.landmarks, state
         self.chances, self.words, self.mentions = chances, sentence.words, sentence.mentions
+        self.line = " ".join(self.words)
 
     def _likely(self, *acts: str) -> list[Meaning]:
         return [m for m, chance in self.chances.items() if chance > 0.5 and m.act in acts]
@@ -113,9 +115,9 @@ class _Turn:
 
     def plain_forms(self) -> None:
         """ "Pizza", "I don't mind Italian", "Where's King's College?", "Can I smoke there?"."""
-        if self.state.venue is not None and _DO_THEY_COOK.fullmatch(" ".join(self.words)):
+        if self.state.venue is not None and _DO_THEY_COOK.fullmatch(self.line):
             self._only(Meaning("request", "food"))
-        if _RECOMMEND.fullmatch(" ".join(self.words)):
+        if _RECOMMEND.fullmatch(self.line):
             offered = self.state.venue is not None and self.state.last_action != "no_match"
             self._only(Meaning("reqalts") if offered else Meaning("request", "name"))
         valued = [m for m in self.mentions if m.values]
@@ -154,12 +156,11 @@ class _Turn:
 
     def unknown_destination(self, text: str) -> None:
         """ "Where is the station?" is not answered by the address of the venue under discussion."""
-        if Meaning("request", "address") not in self._likely("request") or self._likely("inform"):
+        if self.chances.get(_ASKS_ADDRESS, 0.0) <= 0.5 or self._likely("inform"):
             return
-        line = " ".join(self.words)
-        if not (way := _WAY_TO.search(line)):
+        if not (way := _WAY_TO.search(self.line)):
             return
-        start = line.count(" ", 0, way.end())
+        start = self.line.count(" ", 0, way.end())
         place = self._unexplained(start)
         current = self.town.venue(self.state.venue)
         if not _VAGUE.union(bare(current.name) if current else ()).isdisjoint(place):
@@ -217,12 +218,12 @@ class _Turn:
         """ "How much is a double room?" asks for the slot `double price`, if there is one."""
         if self.state.venue is None:
             return
-        if Meaning("request", "pricerange") in self._likely("request"):
+        if self.chances.get(_ASKS_PRICE, 0.0) > 0.5:
             slots = [s for w in self.words if (s := f"{w} price") in self.town.ontology.coverage]
             if slots:
                 self._forget("pricerange", *KIND_SLOTS)
                 self.chances.update({Meaning("request", slot): 1.0 for slot in slots})
-        elif not self._asks_about_a_venue() and _IS_IT_FREE.search(" ".join(self.words)):
+        elif _IS_IT_FREE.search(self.line) and not self._asks_about_a_venue():
             fee = glossary().slot("entrance fee")
             columns = (s for s in self.town.ontology.coverage if glossary().slot(s) is fee)
             self._only(Meaning("request", next(columns, "entrance fee")))
@@ -282,6 +283,6 @@ class _Turn:
 
     def question_about_proposal(self) -> None:
         """Whoever asks for the phone number of what was put forward has accepted it."""
-        objects = self._likely("inform", "deny", "negate", "reqalts", "confirm")
-        if self.state.proposal and self._asks_about_a_venue() and not objects:
+        objections = ("inform", "deny", "negate", "reqalts", "confirm")
+        if self.state.proposal and self._asks_about_a_venue() and not self._likely(*objections):
             self.chances[Meaning("affirm")] = 1.0

@@ -46,6 +46,7 @@ def sentence(words: str) -> str:
     return words[:1].upper() + words[1:]
 
 
+@lru_cache(4096)
 def with_article(noun: str) -> str:
     return f"an {noun}" if _VOWEL_SOUND.match(noun) else f"a {noun}"
 
@@ -71,6 +72,7 @@ def label(slot: str) -> str:
     return glossary().label(slot)
 
 
+@lru_cache(4096)
 def word(slot: str, value: str) -> str:
     """A searchable value as it is written inside a sentence."""
     value = canonical(value.replace("_", " ")) if slot != "name" else value
