@@ -3,6 +3,7 @@
 import secrets
 import time
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import msgspec
 import sqlalchemy as sa
@@ -21,17 +22,6 @@ _decode_state = msgspec.json.Decoder(DialogueState).decode
 _READ = sa.select(
     dialogues.c.id, dialogues.c.state, dialogues.c.stage, dialogues.c.updated_at
 ).where(dialogues.c.id.in_(sa.bindparam("ids", expanding=True)))
-_LATEST = (
-    sa.select(sa.func.max(dialogues.c.id))
-    .where(dialogues.c.sender.in_(sa.bindparam("senders", expanding=True)))
-    .group_by(dialogues.c.sender)
-)
-_ONGOING = sa.select(dialogues.c.sender, dialogues.c.id).where(
-    dialogues.c.id.in_(_LATEST.correlate(None)),
-    ~dialogues.c.done,
-    dialogues.c.turns < MAX_TURNS_PER_DIALOGUE,
-    dialogues.c.updated_at >= sa.bindparam("active_since"),
-)
 _START = dialogues.insert()
 _UPDATE = dialogues.update().where(dialogues.c.id == sa.bindparam("dialogue_id"))
 _APPEND = turns.insert()
@@ -66,8 +56,25 @@ def ongoing(
     connection: sa.Connection, senders: Sequence[str], active_since: float
 ) -> dict[str, str]:
     """The id of each sender's latest dialogue, where that can go on."""
-    wanted = {"senders": senders, "active_since": active_since}
-    return {row.sender: row.id for row in connection.execute(_ONGOING, wanted)} if senders else {}
+    if not senders:
+        return {}
+    wanted = {f"sender_{n}": sender for n, sender in enumerate(senders)}
+    rows = connection.execute(_ongoing(len(senders)), {"active_since": active_since, **wanted})
+    return {row.sender: row.id for row in rows}
+
+
+@cache
+def _ongoing(senders: int) -> sa.Select[str, str]:
+    """One seek for each. Grouping by sender would read all that a kiosk has ever held."""
+    own = dialogues.alias()
+    latest = sa.select(own.c.id).order_by(own.c.id.desc()).limit(1)
+    ids = [latest.where(own.c.sender == sa.bindparam(f"sender_{n}")) for n in range(senders)]
+    return sa.select(dialogues.c.sender, dialogues.c.id).where(
+        dialogues.c.id.in_([query.scalar_subquery() for query in ids]),
+        ~dialogues.c.done,
+        dialogues.c.turns < MAX_TURNS_PER_DIALOGUE,
+        dialogues.c.updated_at >= sa.bindparam("active_since"),
+    )
 
 
 def kept_of(said: Utterance) -> Utterance:
