@@ -14,13 +14,12 @@ import sqlalchemy as sa
 
 from app.storage import tables
 from app.storage.dialogues import first_id_at
-from benchmarks.harness import Caller, Clock, header, in_parallel, row, running
+from benchmarks.harness import Caller, Clock, database_url, header, in_parallel, row, running
 from cicerone import EvaluateJob
 from simulator import recording
 from simulator.running import Run
 from simulator.speaking_noise import mistype
 from tests.operations.excesses import EXCESSES
-from tests.postgres import Postgres
 from tests.servers import TOKEN
 
 CLIENTS = 16
@@ -117,13 +116,8 @@ def main():
     parser.add_argument("--stored", type=int, default=1_000_000)
     options = parser.parse_args()
     with ExitStack() as stack:
-        postgres = stack.enter_context(Postgres()) if options.postgresql else None
-        full, empty = (
-            stack.enter_context(
-                running(worker=False, database_url=postgres and postgres.new_database())
-            )
-            for _ in range(2)
-        )
+        urls = [stack.enter_context(database_url(options.postgresql)) for _ in range(2)]
+        full, empty = (stack.enter_context(running(worker=False, database_url=url)) for url in urls)
         typists = Typists(full)
         done = soak(full, typists, options.turns)
         compare(full, empty, typists, multiply_log(full, -(-options.stored // done) - 1))
