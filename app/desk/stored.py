@@ -27,6 +27,14 @@ class Ticket(Struct, gc=False):
     over or the turn has no text, starts one."""
 
 
+def _addressed(ticket: Ticket, ongoing: Mapping[str, str]) -> Turn:
+    if ticket.sender is None:
+        return ticket.turn
+    if ticket.sender in ongoing:
+        return replace(ticket.turn, dialogue_id=ongoing[ticket.sender])
+    return replace(ticket.turn, text=ticket.turn.text or None)  # a blank opening gets the greeting
+
+
 class StoredTurns:
     def __init__(self, database: Database, catalog: Catalog, settings: ServerSettings) -> None:
         self._database, self._catalog, self._settings = database, catalog, settings
@@ -46,12 +54,7 @@ class StoredTurns:
             ticket.sender for ticket in tickets if ticket.sender and ticket.turn.text is not None
         ]
         ongoing = dialogues.ongoing(connection, senders, active_since)
-        turns = [
-            replace(ticket.turn, dialogue_id=ongoing[ticket.sender])
-            if ticket.sender in ongoing
-            else ticket.turn
-            for ticket in tickets
-        ]
+        turns = [_addressed(ticket, ongoing) for ticket in tickets]
         states = dialogues.read_states(connection, [t.dialogue_id for t in turns if t.dialogue_id])
         found = each(partial(self._find, connection, states, active_since), turns)
         answers = converse([item for item in found if isinstance(item, Ready)])

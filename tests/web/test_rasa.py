@@ -41,6 +41,11 @@ def test_senders_are_kept_apart_and_start_afresh_after_goodbye_or_restart(server
     ]
 
 
+def test_a_blank_first_message_gets_the_greeting(server):
+    assert tell(server, "shy", " ")["text"].startswith("Hello")
+    assert "didn't catch" in tell(server, "shy", " ")["text"]
+
+
 def test_first_messages_that_arrive_together_share_a_dialogue(server):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda _: tell(server, "hasty", "a hotel"), range(4)))
