@@ -86,6 +86,7 @@ def delete_policy(policy: Identifier, server: Server) -> None:
         store.delete(connection, version)
 
     server.database.run(delete)
+    server.catalog.refresh_serving()
 
 
 @router.get("/v1/policies/{policy}/file")
