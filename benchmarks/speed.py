@@ -89,7 +89,17 @@ class Suite:
         row(f"Text turn, {CLIENTS} clients", f"{rate:,.0f} per CPU-s; {ratios}")
 
     def latency(self):
-        row("Text turn, one client", self._percentiles(self.chat(1, self.scripts[:500])))
+        latencies = []
+        with floor_server() as (_, port):
+            floor = Caller(port)
+            for start in range(0, 500, 25):  # in turns, so that a busy spell of the host hits both
+                scripts = self.scripts[start : start + 25]
+                latencies += self.chat(1, scripts)
+                for number, script in enumerate(scripts, start):
+                    for text in script:
+                        floor.send("/turn", {"dialogue_id": str(number), "text": text})
+        row("Floor: the SQLite route, one client", self._percentiles(floor.latencies))
+        row("Text turn, one client", self._percentiles(latencies))
         job = self.client.jobs.start(TrainJob(town=self.town, dialogues=500_000))
         while not self.client.jobs.get(job.id).progress.dialogues:
             time.sleep(0.1)
