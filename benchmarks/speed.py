@@ -41,6 +41,7 @@ from simulator.running import Run
 from tests.servers import Server, free_port
 
 CLIENTS = 16
+SLICES = 10
 RASA, PYDIAL = 24, 145
 
 
@@ -74,31 +75,38 @@ class Suite:
     def chat(self, clients, scripts):
         return in_parallel(self.server.port, clients, scripts, lambda c, s: c.chat(self.town, s))
 
+    def _beside_floor(self, clients, scripts):
+        """The floor's CPU a turn and latencies, then ours.
+
+        They take the same sentences in alternate slices, so a busy spell of the host hits both.
+        """
+        floor_cpu, floor_latencies, cpu, latencies = 0, [], 0, []
+        with floor_server() as (pid, port):
+            for start in range(SLICES):
+                share = scripts[start::SLICES]
+                bodies = [
+                    {"dialogue_id": f"{start} {number}", "text": text}
+                    for number, script in enumerate(share)
+                    for text in script
+                ]
+                with Clock(pid) as floor:
+                    floor_latencies += in_parallel(
+                        port, clients, bodies, lambda caller, body: caller.send("/turn", body)
+                    )
+                with Clock(self.pid) as clock:
+                    latencies += self.chat(clients, share)
+                floor_cpu, cpu = floor_cpu + floor.cpu, cpu + clock.cpu
+        return floor_cpu / len(latencies), floor_latencies, cpu / len(latencies), latencies
+
     def text(self):
-        with floor_server() as (pid, port), Clock(pid) as floor:
-            bodies = [
-                {"dialogue_id": str(n // 5), "text": "cheap thai food"} for n in range(10_000)
-            ]
-            in_parallel(port, CLIENTS, bodies, lambda caller, body: caller.send("/turn", body))
-        floor_rate = len(bodies) / floor.cpu
-        row("Floor: one SQLite read, insert and commit", f"{floor_rate:,.0f} per CPU-s")
-        with Clock(self.pid) as clock:
-            turns = len(self.chat(CLIENTS, self.scripts))
-        rate = turns / clock.cpu
-        ratios = f"{floor_rate / rate:.2f} times the floor's CPU, {rate / RASA:.0f} times Rasa"
-        row(f"Text turn, {CLIENTS} clients", f"{rate:,.0f} per CPU-s; {ratios}")
+        floor_cpu, _, cpu, _ = self._beside_floor(CLIENTS, self.scripts)
+        row("Floor: one SQLite read, insert and commit", f"{1 / floor_cpu:,.0f} per CPU-s")
+        ratios = f"{cpu / floor_cpu:.2f} times the floor's CPU, {1 / cpu / RASA:.0f} times Rasa"
+        row(f"Text turn, {CLIENTS} clients", f"{1 / cpu:,.0f} per CPU-s; {ratios}")
 
     def latency(self):
-        latencies = []
-        with floor_server() as (_, port):
-            floor = Caller(port)
-            for start in range(0, 500, 25):  # in turns, so that a busy spell of the host hits both
-                scripts = self.scripts[start : start + 25]
-                latencies += self.chat(1, scripts)
-                for number, script in enumerate(scripts, start):
-                    for text in script:
-                        floor.send("/turn", {"dialogue_id": str(number), "text": text})
-        row("Floor: the SQLite route, one client", self._percentiles(floor.latencies))
+        _, floor_latencies, _, latencies = self._beside_floor(1, self.scripts[:500])
+        row("Floor: the SQLite route, one client", self._percentiles(floor_latencies))
         row("Text turn, one client", self._percentiles(latencies))
         job = self.client.jobs.start(TrainJob(town=self.town, dialogues=500_000))
         while not self.client.jobs.get(job.id).progress.dialogues:
