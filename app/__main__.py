@@ -5,7 +5,7 @@ import gc
 import sys
 
 from cicerone.errors import CiceroneError
-from cicerone.process import use_one_numeric_thread
+from cicerone.runtime.process import use_one_numeric_thread
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
     use_one_numeric_thread()
     gc.disable()  # until `settle_heap`: starting makes many objects and no garbage
 
-    from app.serve import serve
+    from app.api.server import serve
 
     try:
         serve(options.host, options.port, with_worker=not options.no_worker)

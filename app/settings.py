@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from cicerone.settings import Settings
+from cicerone.runtime.settings import Settings
 from tourist_db.demo import DEMO_TOWN
 
 Span = Annotated[float, Field(gt=0, le=1e6)]

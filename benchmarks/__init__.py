@@ -1,5 +1,5 @@
 """Timings and reproductions. Run each from the checkout, as `python -m benchmarks.NAME`."""
 
-from cicerone.process import use_one_numeric_thread
+from cicerone.runtime.process import use_one_numeric_thread
 
 use_one_numeric_thread()

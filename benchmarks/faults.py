@@ -21,9 +21,9 @@ from itertools import cycle
 from random import Random
 
 from benchmarks.harness import header, row
+from benchmarks.rig.postgres import Postgres
+from benchmarks.rig.servers import TOKEN, Server
 from cicerone import Client, TrainJob
-from tests.postgres import Postgres
-from tests.servers import TOKEN, Server
 
 CLIENTS, SWAPS_PER_KILL, DATABASE_OUTAGES = 50, 5, 2
 PATIENCE_SECONDS = 300

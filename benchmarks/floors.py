@@ -10,7 +10,7 @@ import uvicorn
 from fastapi import FastAPI
 from pydantic import BaseModel
 
-from cicerone.process import settle_heap
+from cicerone.runtime.process import settle_heap
 
 
 class Act(BaseModel):

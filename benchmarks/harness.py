@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from tests.postgres import Postgres
-from tests.servers import TOKEN, Server
+from benchmarks.rig.postgres import Postgres
+from benchmarks.rig.servers import TOKEN, Server
 
 ONTOLOGY = "ontology_dstc2.json"
 TOWN_FILES = {

@@ -8,8 +8,8 @@ FOLDER is that of the public data, with dialogues/ and venues/ in it.
 import argparse
 from pathlib import Path
 
-from app.language.fitting import multiwoz
-from app.language.words import bare
+from app.english.words import bare
+from app.fitting.language import multiwoz
 from benchmarks.harness import Clock, header, row, running
 from cicerone import EvaluateJob
 from cicerone.corpus import read_corpus, score

@@ -17,10 +17,10 @@ from cicerone.wire.policies import Provenance
 from policy_store import file_format
 from policy_store.policy import Policy
 from policy_store.spaces import FORM
-from simulator import sessions
-from simulator.experience import Experience
+from simulator.jobs import sessions
+from simulator.jobs.experience import Experience
+from simulator.jobs.running import Run
 from simulator.learners import make_learner
-from simulator.running import Run
 
 SIZES = (1_000, 2_500, 5_000, 10_000, 25_000, 50_000)
 TEST_DIALOGUES = 100

@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.harness import header, row, running
 from cicerone import Act, EvaluateJob, TrainJob
+from simulator.jobs.running import Run
 from simulator.learners import LEARNERS
-from simulator.running import Run
 
 TOWNS = ("cambridge", "camrestaurants", "sfrestaurants")
 SEED = 2027

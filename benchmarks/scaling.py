@@ -16,11 +16,11 @@ from benchmarks.harness import (
     row,
     running,
 )
+from benchmarks.rig.postgres import Postgres
+from benchmarks.rig.servers import Server
 from benchmarks.soak import CLIENTS, Typists
 from benchmarks.towns import made_up, write
 from cicerone.wire.dialogues import RecordedTurn
-from tests.postgres import Postgres
-from tests.servers import Server
 
 
 def imports_and_searches(server):

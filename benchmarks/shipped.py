@@ -12,14 +12,14 @@ import argparse
 import numpy as np
 
 from benchmarks.harness import running
+from benchmarks.rig.servers import ROOT
 from cicerone import EvaluateJob, TrainJob
 from cicerone.wire.policies import Provenance
 from policy_store import file_format
 from policy_store.policy import Policy
 from policy_store.spaces import TOURIST
-from simulator import evaluation
-from simulator.running import Run
-from tests.servers import ROOT
+from simulator.jobs import evaluation
+from simulator.jobs.running import Run
 
 TOWNS = ("cambridge", "camrestaurants")
 DEFAULT_SETTINGS = {

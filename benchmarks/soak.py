@@ -15,12 +15,12 @@ import sqlalchemy as sa
 from app.storage import tables
 from app.storage.dialogues import first_id_at
 from benchmarks.harness import Caller, Clock, database_url, header, in_parallel, row, running
+from benchmarks.rig.excesses import EXCESSES
+from benchmarks.rig.servers import TOKEN
 from cicerone import EvaluateJob
-from simulator import recording
-from simulator.running import Run
-from simulator.speaking_noise import mistype
-from tests.operations.excesses import EXCESSES
-from tests.servers import TOKEN
+from simulator.corpora import recording
+from simulator.jobs.running import Run
+from simulator.visitors.speaking_noise import mistype
 
 CLIENTS = 16
 BLOCK = 400

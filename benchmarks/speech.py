@@ -20,13 +20,13 @@ from app.speech.recogniser import Recogniser
 from app.speech.settings import SpeechSettings
 from app.speech.voice import Voice
 from benchmarks.harness import header, row, running
+from benchmarks.rig.recordings import encode, over_the_telephone, spoken
 from cicerone.wire.simulation import UserSettings
 from cicerone.wire.turns import ScoredText, Turn
-from simulator.agenda_user import AgendaUser
-from simulator.evaluation import measure
-from simulator.speaking import speak
-from simulator.world import World
-from tests.speech.recordings import encode, over_the_telephone, spoken
+from simulator.jobs.evaluation import measure
+from simulator.jobs.world import World
+from simulator.visitors.agenda_user import AgendaUser
+from simulator.visitors.speaking import speak
 from tourist_db.town import Town
 
 SPEAKERS = [

@@ -12,12 +12,12 @@ from random import Random
 import numpy as np
 
 from benchmarks.harness import Caller, Clock, database_url, header, milliseconds, row, running
+from benchmarks.rig.recordings import RATE, encode, spoken
 from benchmarks.speech import voice_named
 from cicerone.wire.simulation import UserSettings
-from simulator.agenda_user import AgendaUser
-from simulator.speaking import speak
-from simulator.world import World
-from tests.speech.recordings import RATE, encode, spoken
+from simulator.jobs.world import World
+from simulator.visitors.agenda_user import AgendaUser
+from simulator.visitors.speaking import speak
 from tourist_db.town import Town
 
 SECONDS = 3

@@ -30,15 +30,16 @@ from benchmarks.harness import (
     row,
     running,
 )
+from benchmarks.rig.servers import Server, free_port
 from cicerone import EvaluateJob, TrainJob
 from cicerone.corpus import read_corpus
 from cicerone.wire.dialogues import RecordedTurn
 from policy_store.spaces import SPACES
-from simulator import recording, sessions
-from simulator.experience import Experience
+from simulator.corpora import recording
+from simulator.jobs import sessions
+from simulator.jobs.experience import Experience
+from simulator.jobs.running import Run
 from simulator.learners import make_learner
-from simulator.running import Run
-from tests.servers import Server, free_port
 
 CLIENTS = 16
 SLICES = 10

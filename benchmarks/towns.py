@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from tests.servers import Server
+from benchmarks.rig.servers import Server
 
 SYLLABLES = [a + b for a in "bcdfghklmnprstvz" for b in ("a", "e", "i", "o", "u", "an", "or")]
 FOODS = ["chinese", "italian", "indian", "thai", "french", "greek", "mexican", "british", "korean"]

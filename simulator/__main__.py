@@ -6,7 +6,7 @@ import os
 import sys
 
 from cicerone.errors import CiceroneError
-from cicerone.process import use_one_numeric_thread
+from cicerone.runtime.process import use_one_numeric_thread
 
 
 def main() -> None:
@@ -16,7 +16,7 @@ def main() -> None:
     use_one_numeric_thread()
     gc.disable()  # until `settle_heap`: starting makes many objects and no garbage
 
-    from simulator.worker import run_worker
+    from simulator.jobs.worker import run_worker
 
     try:
         run_worker(options.until_input_closes)

@@ -11,8 +11,10 @@ from cicerone.corpus import read_corpus, write_corpus
 from cicerone.errors import Invalid
 from cicerone.wire.dialogues import CorpusDialogue
 from cicerone.wire.jobs import EvaluateJob
-from simulator import corpus_statistics, fitting, recording, sessions
-from simulator.running import EVALUATION_STREAM, Run
+from simulator.corpora import fitting, recording
+from simulator.corpora import statistics as corpus_statistics
+from simulator.jobs import sessions
+from simulator.jobs.running import EVALUATION_STREAM, Run
 
 RARE = 0.005
 

@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import settings
 
-from cicerone.process import use_one_numeric_thread
-from tests.postgres import Postgres
-from tests.servers import Server, missing
+from benchmarks.rig.postgres import Postgres
+from benchmarks.rig.servers import Server
+from cicerone.runtime.process import use_one_numeric_thread
+from tests.programs import missing
 
 use_one_numeric_thread()
 settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)

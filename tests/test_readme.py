@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from tests.servers import ROOT
+from benchmarks.rig.servers import ROOT
 
 README = (ROOT / "README.md").read_text()
 

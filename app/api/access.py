@@ -8,7 +8,7 @@ from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive, Scope
 
-from app.services import Services
+from app.api.services import Services
 from cicerone.errors import Unauthorized
 
 

@@ -24,7 +24,7 @@ from app.api import (
 )
 from app.api.bodies import record_schemas
 from app.api.gate import Gate
-from app.services import Services
+from app.api.services import Services
 
 _PROBLEM = {
     "description": "Problem details, whose `detail` names the cause and the mend.",

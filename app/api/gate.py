@@ -14,8 +14,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from app.api.access import guarded, note_credentials
 from app.api.problems import problem_response
 from app.api.rate_limit import RateLimit
-from app.services import Services
-from cicerone.logs import request_id
+from app.api.services import Services
+from cicerone.runtime.logs import request_id
 
 MIB = 2**20
 MAX_VISITOR_BODY, MAX_OPERATOR_BODY = MIB // 4, 64 * MIB

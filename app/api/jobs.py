@@ -6,8 +6,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Query
 
 from app.api.access import OPERATOR, Server
-from app.catalog import check_space
-from app.services import Services
+from app.api.services import Services
+from app.storage.catalog import check_space
 from cicerone.errors import Invalid
 from cicerone.wire.jobs import EvaluateJob, Grid, Job, JobRequest, TrainJob
 from cicerone.wire.turns import Identifier

@@ -7,9 +7,9 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from app.api.access import OPERATOR, Server
-from app.catalog import check_space
-from app.services import Services
+from app.api.services import Services
 from app.storage import dialogues, outcomes
+from app.storage.catalog import check_space
 from cicerone.errors import Conflict, Invalid
 from cicerone.wire.policies import Activation, Draft, Period, PolicyInfo, PolicyName, Serving
 from cicerone.wire.turns import Identifier

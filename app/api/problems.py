@@ -12,9 +12,9 @@ from pydantic_core import from_json
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from cicerone.engines import AWAY, cause_of
 from cicerone.errors import CiceroneError, Invalid
-from cicerone.logs import logger
+from cicerone.runtime.engines import AWAY, cause_of
+from cicerone.runtime.logs import logger
 from cicerone.wire.turns import Problem
 from cicerone.wire.validation import explain
 

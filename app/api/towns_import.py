@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from fastapi import APIRouter, BackgroundTasks, File, Form, UploadFile
 
-from app import town_import
 from app.api.access import OPERATOR, Server
+from app.storage import town_import
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, TooLarge
 from cicerone.wire.towns import MAX_FILES, MAX_UPLOAD_BYTES, ImportOptions, ImportReport

@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Response
 
-from app import tracking
 from app.api.access import OPERATOR, Server
 from app.api.bodies import Body, describe_body, json_response
 from app.api.turns import check_acts
+from app.turns import replay as tracking
 from cicerone.records import decode
 from cicerone.wire.dialogues import Tracked, TrackRequest
 

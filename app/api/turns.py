@@ -9,7 +9,7 @@ from msgspec import Raw
 from app.api.access import require_operator, services_of
 from app.api.bodies import describe_body, json_response
 from app.api.problems import diagnose, problem
-from app.desk import Desk
+from app.turns.service import Desk
 from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode

@@ -13,8 +13,8 @@ from pkgutil import resolve_name
 from typing import Any
 
 from cicerone.errors import Unavailable
-from cicerone.logs import log_as_json, logger
-from cicerone.process import use_one_numeric_thread
+from cicerone.runtime.logs import log_as_json, logger
+from cicerone.runtime.process import use_one_numeric_thread
 
 
 class Workers:

@@ -6,8 +6,8 @@ from typing import TypeVar
 import sqlalchemy as sa
 
 from app.storage import schema
-from cicerone import engines
 from cicerone.errors import Conflict
+from cicerone.runtime import engines
 from policy_store import store as policies
 
 T = TypeVar("T")

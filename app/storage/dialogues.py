@@ -8,10 +8,10 @@ from functools import cache
 import msgspec
 import sqlalchemy as sa
 
-from app.conversation import Answer
 from app.dialogue.state import DialogueState
 from app.storage.statements import execute_many
 from app.storage.tables import OFFERED, dialogues, turns
+from app.turns.pipeline import Answer
 from cicerone.errors import NotFound
 from cicerone.records import encode
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE

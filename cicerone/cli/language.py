@@ -26,6 +26,6 @@ def fit_language(
 ) -> None:
     """Fit the model that understands visitors' words. It needs no server."""
     delegate(
-        "app.language.fitting", "fit-language",
+        "app.fitting.language", "fit-language",
         corpora=corpora, output=output, fresh=fresh, calibrate=calibrate, seed=seed,
     )  # fmt: skip

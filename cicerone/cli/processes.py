@@ -38,8 +38,8 @@ def worker(data_dir: DataDir = None) -> None:
 @commands.command()
 def backup(file: Path, data_dir: DataDir = None) -> None:
     """Copy a SQLite installation, running or not, into a new file."""
-    from cicerone import backups
-    from cicerone.settings import Settings
+    from cicerone.runtime import backups
+    from cicerone.runtime.settings import Settings
 
     _use(data_dir)
     settings = Settings.read().for_local_server()
@@ -50,8 +50,8 @@ def backup(file: Path, data_dir: DataDir = None) -> None:
 @commands.command()
 def restore(file: Path, data_dir: DataDir = None) -> None:
     """Make a new SQLite installation from a backup. Nothing is overwritten."""
-    from cicerone import backups
-    from cicerone.settings import Settings
+    from cicerone.runtime import backups
+    from cicerone.runtime.settings import Settings
 
     _use(data_dir)
     settings = Settings.read()

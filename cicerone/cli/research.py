@@ -89,4 +89,4 @@ def fit_tracker(
     sweeps: Annotated[int, typer.Option(min=1, help="Passes over the weights.")] = 2,
 ) -> None:
     """Fit the tracker's weights for `slu` input, and print them as JSON."""
-    delegate("app.commands", "fit-tracker", corpora=corpora, town=town, sweeps=sweeps)
+    delegate("app.fitting.commands", "fit-tracker", corpora=corpora, town=town, sweeps=sweeps)

@@ -13,7 +13,7 @@ from cicerone.client.policies import Policies
 from cicerone.client.towns import Towns
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode
-from cicerone.settings import Settings
+from cicerone.runtime.settings import Settings
 from cicerone.wire.turns import Problem, Reply, Turn
 
 

@@ -10,7 +10,7 @@ from pydantic import Field
 from cicerone.wire.simulation import Chance, Frozen
 from policy_store.kinds import Arrays
 from policy_store.spaces import Space
-from simulator.experience import Experience
+from simulator.jobs.experience import Experience
 
 MAX_ROUND = 10_000
 

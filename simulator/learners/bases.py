@@ -12,7 +12,7 @@ import numpy as np
 
 from policy_store.kinds import Arrays, Floats, gaussians
 from policy_store.spaces import Space
-from simulator.experience import Indices
+from simulator.jobs.experience import Indices
 
 GRID = (0.0, 0.5, 1.0)
 MAX_CENTRES_PER_ACTION = 300

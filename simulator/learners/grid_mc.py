@@ -13,7 +13,7 @@ from cicerone.errors import Invalid
 from cicerone.wire.simulation import Chance
 from policy_store.kinds import Arrays, Floats, squared_distances
 from policy_store.spaces import Space
-from simulator.experience import Experience
+from simulator.jobs.experience import Experience
 from simulator.learners.base import Learner
 
 

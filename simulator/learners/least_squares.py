@@ -10,7 +10,7 @@ from cicerone.errors import Invalid
 from policy_store.kinds import Arrays, Floats
 from policy_store.policy import allowed_actions
 from policy_store.spaces import Space
-from simulator.experience import Experience, Indices
+from simulator.jobs.experience import Experience, Indices
 from simulator.learners.base import Learner
 from simulator.learners.bases import Basis, rbf_grid, sparse_dictionary
 

@@ -14,7 +14,7 @@ from cicerone.wire.simulation import Chance
 from policy_store.kinds import Arrays, Floats, network_layers
 from policy_store.policy import allowed_actions
 from policy_store.spaces import Space
-from simulator.experience import Experience, Indices
+from simulator.jobs.experience import Experience, Indices
 from simulator.learners.base import Learner
 
 Weights = dict[str, Floats]

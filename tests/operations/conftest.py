@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 import sqlalchemy as sa
 
+from benchmarks.rig.servers import Server
 from cicerone.wire.policies import Provenance
 from policy_store import file_format
-from tests.servers import Server
 
 
 def eventually(check, seconds=60):

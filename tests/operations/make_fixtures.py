@@ -7,8 +7,8 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+from benchmarks.rig.servers import Server
 from cicerone import TrainJob
-from tests.servers import Server
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

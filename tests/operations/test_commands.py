@@ -9,10 +9,10 @@ import psutil
 import pytest
 from typer.testing import CliRunner
 
+from benchmarks.rig.servers import TOKEN, Server
 from cicerone.cli import cli
 from cicerone.errors import Invalid
-from cicerone.settings import Settings
-from tests.servers import TOKEN, Server
+from cicerone.runtime.settings import Settings
 
 
 @pytest.fixture(scope="module")

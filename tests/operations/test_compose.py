@@ -10,9 +10,10 @@ import httpx
 import pytest
 import yaml
 
+from benchmarks.rig.servers import ROOT, TOKEN, Server, free_port
 from cicerone import Client, TrainJob
 from tests.operations.conftest import eventually, refusal
-from tests.servers import ROOT, TOKEN, Server, free_port, missing
+from tests.programs import missing
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 

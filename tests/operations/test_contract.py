@@ -10,9 +10,9 @@ from importlib import import_module
 from importlib.util import find_spec
 
 import app.api
+from benchmarks.rig.postgres import Postgres
+from benchmarks.rig.servers import TOKEN, Server
 from tests.operations.conftest import refusal
-from tests.postgres import Postgres
-from tests.servers import TOKEN, Server
 
 OPEN = {
     "GET /healthz",

@@ -6,10 +6,10 @@ import pytest
 
 from app.api import rate_limit
 from app.api.rate_limit import DEFAULT_PER_MINUTE, RateLimit
+from benchmarks.rig.excesses import EXCESSES
+from benchmarks.rig.servers import TOKEN, Server
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from tests.operations.conftest import refusal
-from tests.operations.excesses import EXCESSES
-from tests.servers import TOKEN, Server
 
 
 @pytest.mark.parametrize("excess", EXCESSES, ids=lambda excess: excess.name)

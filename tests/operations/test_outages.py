@@ -11,9 +11,9 @@ import httpx
 import psutil
 import pytest
 
+from benchmarks.rig.servers import Server
 from cicerone.errors import Unavailable
 from tests.operations.conftest import eventually, refusal
-from tests.servers import Server
 
 
 def test_every_answered_turn_survives_a_kill(pair):

@@ -2,9 +2,9 @@
 
 import pytest
 
+from benchmarks.rig.servers import Server
 from cicerone import Turn
 from tests.operations.make_fixtures import FIXTURES
-from tests.servers import Server
 
 GOAL = {"type": "restaurant", "pricerange": "cheap", "food": "italian", "area": "north"}
 

@@ -11,11 +11,11 @@ import sqlalchemy as sa
 from app.settings import ServerSettings
 from app.storage import dialogues, housekeeping, schema, tables
 from app.storage.database import Database
+from benchmarks.rig.servers import Server
 from cicerone import EvaluateJob
 from cicerone.errors import Invalid, NotFound
 from policy_store import store
 from tests.operations.conftest import eventually, policy_file
-from tests.servers import Server
 from tourist_db.demo import demo_venues
 
 

@@ -4,8 +4,8 @@ import json
 
 from prometheus_client.parser import text_string_to_metric_families
 
+from benchmarks.rig.servers import TOKEN
 from tests.operations.conftest import eventually, refusal
-from tests.servers import TOKEN
 
 
 def sample(server, name, **labels):

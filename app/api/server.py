@@ -1,0 +1,97 @@
+"""Running the server, with a worker process beside it."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
+import uvicorn
+
+from app.api.application import create_app
+from app.api.services import Services
+from app.settings import ServerSettings
+from cicerone.errors import Unavailable
+from cicerone.runtime.logs import log_as_json
+from cicerone.runtime.process import settle_heap
+
+WORKER_RESTART_SECONDS = 2
+DRAIN_SECONDS = 20
+THREAD_SWITCH_SECONDS = 0.0005
+"""A turn needs the interpreter's lock a dozen times, and by default waits 5 ms for each while a
+simulation or an import runs."""
+
+
+def serve(host: str, port: int, with_worker: bool) -> None:
+    settings = ServerSettings.read()
+    log_as_json(settings.log_level)
+    os.umask(0o077)  # visitors' words stay private even in a data folder that is not
+    listener = _listen(host, port)
+    services = Services(settings)
+    config = uvicorn.Config(
+        create_app(services),
+        log_config=None,
+        log_level="warning",
+        access_log=False,
+        server_header=False,
+        ws="none",
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=DRAIN_SECONDS,
+    )
+    port = listener.getsockname()[1]
+    reachable = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
+    token = "CICERONE_ADMIN_TOKEN" if settings.admin_token else settings.token_file
+    days = settings.keep_log_days
+    kept = f"{days:g} days" if days else "as long as you leave CICERONE_KEEP_LOG_DAYS unset"
+    print(
+        f"Cicerone is at {url}\n  Console: {url}/console\n  API docs: {url}/docs\n"
+        f"  Operator's token: {token}\n  Visitors' dialogues are kept for {kept}.",
+        flush=True,
+    )
+    settle_heap()
+    sys.setswitchinterval(THREAD_SWITCH_SECONDS)
+    # Uvicorn drains on a signal and then raises it again; this lets the blocks below unwind.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: sys.exit(0))
+    with settings.signposted(port), _worker(url, services) if with_worker else nullcontext():
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
+        raise Unavailable(f"Can't listen on {host}:{port}: {error}. Try another --port.") from error
+
+
+@contextmanager
+def _worker(url: str, services: Services) -> Iterator[None]:
+    """Keep one worker running. It stops when its standard input closes, however the server ends."""
+    environment = os.environ | {
+        "CICERONE_URL": url,
+        "CICERONE_ADMIN_TOKEN": services.token,
+        "CICERONE_DATA_DIR": str(services.settings.data_dir),
+    }
+    command = [sys.executable, "-P", "-m", "simulator", "--until-input-closes"]
+    read_end, write_end = os.pipe()
+    stopping = threading.Event()
+
+    def supervise() -> None:
+        while not stopping.is_set():
+            subprocess.run(command, stdin=read_end, env=environment, start_new_session=True)
+            stopping.wait(WORKER_RESTART_SECONDS)
+
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        os.close(write_end)
+        supervisor.join(timeout=10)

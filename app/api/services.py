@@ -1,0 +1,69 @@
+"""The parts of a running server."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from functools import partial
+
+from app.api.metrics import Metrics
+from app.settings import ServerSettings
+from app.storage import housekeeping
+from app.storage.catalog import Catalog
+from app.storage.database import Database
+from app.storage.job_queue import JobQueue
+from app.turns.service import Desk
+from cicerone.runtime.engines import AWAY, cause_of
+from cicerone.runtime.logs import logger
+
+REFRESH_SECONDS = 0.5
+TIDY_SECONDS = 30
+
+
+class Services:
+    def __init__(self, settings: ServerSettings) -> None:
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.settings = settings
+        self.token = settings.ensure_token()
+        self.database = Database(settings.database)
+        self.database.prepare()
+        self.catalog = Catalog(self.database, settings.default_town, settings.language_model)
+        self.catalog.refresh_towns()
+        self.catalog.refresh_serving()
+        self.desk = Desk(self.database, self.catalog, settings, self.token)
+        self.importing = asyncio.Lock()
+        """One import at a time, which bounds their memory."""
+        self.metrics = Metrics(self.desk.answered)
+        self.jobs = JobQueue(settings.jobs_database)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        # Other servers change the database too. Loading a large town must not hold up a swap.
+        chores = (
+            _repeat(self.catalog.refresh_towns, REFRESH_SECONDS),
+            _repeat(self.catalog.refresh_serving, REFRESH_SECONDS),
+            _repeat(partial(housekeeping.tidy, self.database, self.settings), TIDY_SECONDS),
+        )
+        tasks = [asyncio.create_task(chore) for chore in chores]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
+            self.desk.close()
+            self.jobs.close()
+            self.database.engine.dispose()
+
+
+async def _repeat(chore: Callable[[], None], seconds: float) -> None:
+    failing = False
+    while True:
+        try:
+            await asyncio.to_thread(chore)
+            failing = False
+        except AWAY as error:
+            if not failing:
+                logger.warning("The database is away: %s", cause_of(error))
+            failing = True
+        except Exception:
+            logger.exception("A background task failed")
+        await asyncio.sleep(seconds)

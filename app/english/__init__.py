@@ -1,0 +1,1 @@
+"""All that is English: word lists, glossary, patterns and templates."""

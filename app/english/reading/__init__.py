@@ -1,0 +1,1 @@
+"""Finds a town's slots, values, places and times in English sentences."""

@@ -1,0 +1,128 @@
+"""Finds venues by their whole or partial names, at a cost that the town's size doesn't change."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from app.english.words import FUNCTION_WORDS, PUNCTUATION, bare, english
+from tourist_db.town import Town
+
+MAX_NAMES_PER_WORD = 40
+"""A word in more names than this is no clue to any of them."""
+MAX_BRANCHES = 5
+INDEFINITE = frozenset({"a", "an", "any", "some", "another"})
+PLACE_PREPOSITIONS = frozenset({"in", "to", "around", "visiting", "of", "north", "south"})
+
+
+class NameMatch(NamedTuple):
+    start: int
+    end: int
+    names: tuple[str, ...]
+    whole: bool
+
+
+class Names:
+    def __init__(self, town: Town) -> None:
+        self._whole: dict[str, str] = {}
+        self._namesakes: dict[str, tuple[str, ...]] = {}
+        """Names that differ only in what `bare` leaves out."""
+        bearers: dict[str, list[str]] = defaultdict(list)
+        for name in town.names:
+            words = _words(name)
+            key = "".join(words)
+            if (first := self._whole.setdefault(key, name)) != name:
+                self._namesakes[key] = (*self._namesakes.get(key, (first,)), name)[:MAX_BRANCHES]
+            for word in words:
+                if len(names := bearers[word]) <= MAX_NAMES_PER_WORD:
+                    names.append(name)
+        self._keys = sorted(self._whole)
+        self.bearers = dict(bearers)
+        """Per word, the first few names that hold it."""
+        self._no_clues = FUNCTION_WORDS | set(bare(town.name))
+
+    def __contains__(self, word: str) -> bool:
+        return word in self.bearers or word in self._whole
+
+    def find(self, words: Sequence[str], meaningful: Collection[int]) -> Iterator[NameMatch]:
+        """Matches that may overlap. `meaningful`: the places of words with another meaning."""
+        covered = 0
+        for start, word in enumerate(words):
+            if word not in PUNCTUATION and (whole := self._longest(words, start)):
+                covered = max(covered, whole.end)
+                yield whole
+            if start >= covered and word not in self._no_clues:
+                names = self.bearers.get(word, ())
+                if 0 < len(names) <= MAX_NAMES_PER_WORD:
+                    yield from self._partial(words, start, names, meaningful)
+
+    def _longest(self, words: Sequence[str], start: int) -> NameMatch | None:
+        keys, key, found = self._keys, "", None
+        for end in range(start, len(words)):
+            if words[end] in PUNCTUATION:
+                continue
+            key += words[end]
+            at = bisect_left(keys, key)
+            if at == len(keys) or not keys[at].startswith(key):
+                break
+            if keys[at] == key:
+                names = self._namesakes.get(key) or (self._whole[key],)
+                found = NameMatch(start, end + 1, names, whole=True)
+        return found
+
+    def _partial(
+        self, words: Sequence[str], clue: int, names: Sequence[str], meaningful: Collection[int]
+    ) -> Iterator[NameMatch]:
+        """The names that share the longest run of words around a clue."""
+        word = words[clue]
+        rare = word not in english().common and clue not in meaningful and word[2:].isalpha()
+        if not rare and not self._shares_a_name(words, clue, names):
+            return
+        runs: dict[tuple[int, int], list[str]] = defaultdict(list)
+        for name in names:
+            runs[_run(words, clue, _words(name))].append(name)
+        start, end = max(runs, key=lambda run: run[1] - run[0])
+        found = tuple(runs[start, end])
+        content = [at for at in range(start, end) if words[at] not in self._no_clues]
+        if not INDEFINITE.isdisjoint(words[max(start - 2, 0) : start]):
+            return
+        if len(content) > 1 and not rare:
+            # Everyday words name a venue only as its name begins: "Pizza Hut", not "good Chinese".
+            found = tuple(n for n in found if _words(n)[: end - start] == list(words[start:end]))
+            telling = bool(found) and (
+                len(found) > 1 or any(at not in meaningful for at in content)
+            )
+        elif len(content) > 1:
+            telling = True
+        else:
+            a_district = start > 0 and words[start - 1] in PLACE_PREPOSITIONS and len(found) > 1
+            telling = rare and len(found) < 3 and not a_district
+        if telling and len(found) <= MAX_BRANCHES:
+            yield NameMatch(start, end, found, whole=False)
+
+    def _shares_a_name(self, words: Sequence[str], clue: int, names: Sequence[str]) -> bool:
+        """Whether a word nearby is in one of these names too: a quick test before the exact one."""
+        joined = " ".join(names)
+        return any(
+            word in self.bearers and word not in self._no_clues and word[:3] in joined
+            for word in (*words[max(clue - 2, 0) : clue], *words[clue + 1 : clue + 3])
+        )
+
+
+def _words(name: str) -> list[str]:
+    words = bare(name)
+    return words[1:] if words[1:] and words[0] == "the" else words
+
+
+def _run(words: Sequence[str], clue: int, name: Sequence[str]) -> tuple[int, int]:
+    """The words around a clue that are all in the name, in whatever order."""
+    start, end = clue, clue + 1
+    while start and words[start - 1] in name and clue - start < len(name):
+        start -= 1
+    while end < len(words) and words[end] in name and end - clue < len(name):
+        end += 1
+    while words[start] in FUNCTION_WORDS:
+        start += 1
+    while words[end - 1] in FUNCTION_WORDS:
+        end -= 1
+    return start, end

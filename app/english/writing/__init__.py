@@ -1,0 +1,1 @@
+"""Puts the guide's moves into English."""

@@ -1,0 +1,268 @@
+"""Moves to words. The same dialogue always gets the same words."""
+
+from collections.abc import Sequence
+
+from app.dialogue import moves
+from app.dialogue.errands import unknown_place
+from app.dialogue.hearing import Question
+from app.dialogue.moves import Move
+from app.dialogue.situation import Situation
+from app.english.glossary import glossary
+from app.english.writing import asking, facts
+from app.english.writing.wording import (
+    COMPASS,
+    KIND_SLOTS,
+    goal_phrase,
+    join,
+    noun_phrase,
+    plural,
+    title,
+    vary,
+    with_article,
+    word,
+)
+from app.replies import suggestions
+from cicerone.acts import MATCH_LIST, OUT_OF_SCOPE, Act, canonical
+from tourist_db import wants
+from tourist_db.ontology import ALWAYS_SEARCHABLE
+from tourist_db.venue import Venue
+
+REFUSALS = {
+    "booking": "I can't make bookings",
+    "taxi": "I can't order taxis",
+    "weather": "I don't have the weather forecast",
+    "transport": "I don't have timetables or tickets for public transport",
+    "directions": "I can't give directions, and I don't know where that is",
+    "delivery": "I can't take orders",
+    "emergency": "I can't call for help: in an emergency, ring the emergency services",
+}
+AGAIN = ("", "As I said: ", "Once more: ", "Just to repeat: ")
+
+
+def phrase(now: Situation, move: Move) -> tuple[str, list[str]]:
+    """The reply's text, and a few answers that the visitor might give to it."""
+    return _text(now, move), suggestions.suggest(now, move)
+
+
+def _text(now: Situation, move: Move) -> str:
+    state = now.state
+    attempt = max(state.repeats, state.misheard)
+    match move.kind:
+        case "ask":
+            noted = "All right. " if state.repeats and now.hearing.confidence > 0.5 else ""
+            opening = "Sorry, I didn't catch that. " if state.misheard else noted
+            return opening + asking.ask(now, move.acts[0], attempt)
+        case "confirm":
+            return asking.confirm(move.acts[0], state.repeats)
+        case "confirm_and_ask":
+            question = asking.ask(now, move.acts[1], attempt)
+            return f"All right, {asking.wanted(move.acts[0])}. {question}"
+        case "select":
+            return asking.select(move.acts, state.repeats)
+        case "ask_repeat":
+            return asking.ask_repeat(now, max(state.repeats, state.misheard - 1))
+        case "ask_more":
+            thanked = now.hearing.chance.get("thankyou", 0.0) > 0.5
+            return ("You're welcome. " if thanked else "") + vary(
+                state.repeats,
+                "Can I help you with anything else?",
+                "Is there anything more that you'd like to know?",
+                'You can ask me about this place or for another one, or say "goodbye".',
+            )
+        case "greet" | "help" | "restart":
+            return _introduce(now, move)
+        case "no_match" if suggestions.turned_down(now):
+            return vary(
+                state.repeats - 1,
+                "All right. What would you like instead?",
+                f'You could ask for "{suggestions.example(now)}", or say "goodbye".',
+            )
+        case "no_match" if state.repeats and not move.nearest and now.hearing.questions:
+            return vary(
+                state.repeats - 1,
+                "I have no such place to tell you about. What else can I find for you?",
+                f'I\'m afraid there is none. You could ask for "{suggestions.example(now)}".',
+            )
+        case "close":
+            return "Goodbye, and enjoy your visit!"
+        case "say_again":
+            opening = vary(state.repeats - 1, "Of course.", "Here it is again.", "Once more.")
+            return f"{opening} {_say_again(now, move)}"
+    return vary(state.repeats and (state.repeats - 1) % 3 + 1, *AGAIN) + _report(now, move)
+
+
+def _report(now: Situation, move: Move) -> str:
+    match move.kind:
+        case "offer" | "offer_another":
+            return _offer(now, move)
+        case "answer" if move.venue:
+            return facts.answers(move.venue, move.answers, named=False) or _offer(now, move)
+        case "no_match":
+            return _no_match(now, move)
+        case "no_other" if move.venue:
+            name, sought = title(move.venue.name), goal_phrase(now.goal, now.town)
+            if now.matches.bit_count() > 1:
+                return (
+                    f"I know of no other {sought}. Would {name} do, or shall we change something?"
+                )
+            return f"I'm afraid {name} is the only {sought} that I know of."
+        case "decline":
+            return _decline(now, move)
+        case "list":
+            return _list(now, move.acts)
+    return f"{_there_are(now)}."
+
+
+def _introduce(now: Situation, move: Move) -> str:
+    kinds = [plural(word("type", kind)) for kind in list(now.town.ontology.types)[:5]]
+    offer = join([*kinds[:4], "more"] if kinds[4:] else kinds) or "places"
+    example = suggestions.example(now)
+    if move.kind == "help":
+        return (
+            f'I can find {offer} for you. Say what you would like, such as "{example}". Then ask '
+            'for its address or phone number, or for another one. Say "start over" to begin again.'
+        )
+    if move.kind == "restart":
+        return "All right, let's start again. " + vary(
+            now.state.repeats, "What are you looking for?", f'You could ask for "{example}".'
+        )
+    return vary(
+        now.state.repeats,
+        f"Hello! I can help you find {offer}. What are you looking for?",
+        f'Hello! Tell me what you would like, such as "{example}".',
+        f'What can I find for you? You could ask for "{example}".',
+    )
+
+
+def _offer(now: Situation, move: Move) -> str:
+    """Say why the venue fits: its values for what was asked for, and what else marks it out."""
+    venue = move.venue
+    if venue is None:
+        return ""
+    marks = {}
+    for slot in venue.facts:
+        want = now.goal.get(slot, wants.UNSTATED)
+        answered = (slot, None) in move.answers and slot not in KIND_SLOTS
+        usual = slot in ALWAYS_SEARCHABLE or (slot in KIND_SLOTS and now.town.can_search(slot))
+        if slot != "name" and not answered and (usual or wants.constrains(want)):
+            values = venue.values(slot)
+            marks[slot] = ([v for v in values if wants.accepts(want, [canonical(v)])] or values)[:3]
+    name, what = title(venue.name), with_article(noun_phrase(marks, "and"))
+    if move.kind != "offer_another":
+        text = f"{name} is {what}."
+    elif move.seen_before:
+        text = f"That was all of them, so we're back at {name}, {what}."
+    else:
+        text = vary(
+            len(now.state.offered), f"There is also {name}, {what}.", f"Or try {name}, {what}."
+        )
+    given = _where_and_when(now, venue, {slot for slot, _ in move.answers}) | move.answers
+    return f"{text} {facts.answers(venue, given, named=True)}".rstrip()
+
+
+def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Question, list[str]]:
+    """How a venue meets the wants that are worked out, and are not among its facts."""
+    given: dict[Question, list[str]] = {}
+    for wanted, slot in (("near", "distance"), ("open", "open")):
+        want = now.goal.get(wanted, wants.UNSTATED)
+        plain = wants.constrains(want) and wants.is_single(want) and slot not in asked
+        itself = wanted == "near" and now.town.landmark(want) is venue
+        if plain and not itself and (told := now.town.tell(venue, slot, want, now.goal)):
+            given[slot, want] = told
+    return given
+
+
+def _no_match(now: Situation, move: Move) -> str:
+    town, nearest = now.town, move.nearest
+    name = now.goal.get("name", wants.UNSTATED)
+    if wants.constrains(name) and not town.having("name", name):
+        text = f"I'm sorry, there is no {goal_phrase({'name': name}, town)} that I know of."
+        if nearest:
+            return f"{text} Do you mean {title(nearest.venue.name)}?"
+        return f"{text} What else can I find for you?"
+    text = f"I'm sorry, there is no {goal_phrase(now.goal, town)} that I know of."
+    unknown = [w for s, w in now.goal.items() if unknown_place(s, w, town) and w not in COMPASS]
+    if unknown:
+        verb = "are" if unknown[0] == "you" else "is"
+        text = f"I'm sorry, I don't know where {word('near', unknown[0])} {verb}."
+    elif move.undecided:
+        some = "one place" if move.undecided == 1 else f"{move.undecided:,} places"
+        text += f" For {some} I don't have the details to tell."
+    alike = _of_a_like_kind(now)
+    if nearest is None:
+        kinds = [plural(word("type", kind)) for kind in suggestions.choices(now, "type")]
+        return f"{text} I do know of {join(kinds)}." if kinds else text
+    instead = now.goal | nearest.changes
+    if nearest.count == 1:
+        found = with_article(goal_phrase(instead, town))
+        return f"{text} There is {found}, though. Would that do?{alike}"
+    found = goal_phrase(instead, town, many=True)
+    return f"{text} There are {nearest.count:,} {found}, though. Would one of those do?{alike}"
+
+
+def _of_a_like_kind(now: Situation) -> str:
+    """Whoever finds no cheap hotel will want to hear of the cheap guesthouse."""
+    kind = now.goal.get("type")
+    for kinds, _ in glossary().umbrellas.values():
+        for other in kinds if kind in kinds else ():
+            goal = now.goal | {"type": other}
+            if count := now.town.matching(goal.items()).bit_count():
+                found = goal_phrase(goal, now.town, many=count > 1)
+                return f" Or ask for {f'one of {count:,}' if count > 1 else 'the'} {found}."
+    return ""
+
+
+def _decline(now: Situation, move: Move) -> str:
+    refusal = REFUSALS.get(move.acts[0].value or "", "I can't help with that")
+    venue = move.venue
+    if venue and (phones := move.answers.get(("phone", None))):
+        return (
+            f"I'm sorry, {refusal}, but you can ring {title(venue.name)} on {join(phones, 'or')}."
+        )
+    if venue and move.answers:
+        return f"I'm sorry, {refusal}, and I have no phone number for {title(venue.name)}."
+    if now.goal and now.matches and not venue:
+        sought = with_article(goal_phrase(now.goal, now.town))
+        return f"I'm sorry, {refusal}. I can find you {sought}, though. Shall I?"
+    return f"I'm sorry, {refusal}. I can find places in town and tell you about them."
+
+
+def _there_are(now: Situation) -> str:
+    count = now.matches.bit_count()
+    if count == 1:
+        return f"There is one {goal_phrase(now.goal, now.town)}"
+    return f"There are {count:,} {goal_phrase(now.goal, now.town, many=True)}"
+
+
+def _list(now: Situation, acts: Sequence[Act]) -> str:
+    names = [title(act.value or "") for act in acts if act.slot == MATCH_LIST]
+    whole = len(names) == now.matches.bit_count()
+    question = "Which would you like to hear about?" if names[1:] else "Shall I tell you about it?"
+    return f"{_there_are(now)}{':' if whole else ', among them'} {join(names)}. {question}"
+
+
+def _say_again(now: Situation, move: Move) -> str:
+    """Only the last acts are remembered, so the move is put together again from them."""
+    acts, venue = move.acts, now.venue
+    before = now.state.last_action
+    if before in ("answer", "offer", "offer_another") and venue:
+        again = moves.answer(now, venue, now.state.last_questions)
+        return _report(now, again) if before == "answer" else _offer(now, again)
+    match before:
+        case "ask" | "confirm_and_ask":
+            return asking.ask(now, acts[-1], 0)
+        case "confirm":
+            return asking.confirm(acts[0], 0)
+        case "select":
+            return asking.select(acts, 0)
+        case "list":
+            return _list(now, acts)
+        case "count":
+            return f"{_there_are(now)}."
+        case "no_match":
+            return _no_match(now, moves.no_match(now))
+        case "no_other":
+            return _report(now, Move("no_other", acts, venue))
+        case "decline" if acts[0].slot == OUT_OF_SCOPE:
+            return _decline(now, moves.decline(now, acts[0].value, venue))
+    return "What can I find for you?"

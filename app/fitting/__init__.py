@@ -1,0 +1,1 @@
+"""Fits the language model and the tracker, offline. Serving never imports it."""

@@ -1,0 +1,35 @@
+"""`python -m app.fitting.commands`: what `cicerone fit-tracker` runs."""
+
+import json
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from app.dialogue.weights import TrackerWeights
+from app.fitting.tracker import fit_weights
+from cicerone.cli.common import run_launched
+from cicerone.client import Client
+from cicerone.corpus import read_corpus
+from cicerone.errors import Invalid
+from tourist_db.town import Town
+
+
+def fit_tracker(corpora: list[str], town: str | None, sweeps: int) -> None:
+    client = Client()
+    snapshot = client.towns.snapshot(town or client.towns.default())
+    corpus = [dialogue for path in corpora for dialogue in read_corpus(Path(path))]
+    if not any(turn.slu and turn.label for dialogue in corpus for turn in dialogue.turns):
+        raise Invalid("No turn has both `slu` and a `label`, so there is nothing to fit to.")
+    weights = fit_weights(
+        Town.of(snapshot),
+        corpus,
+        [[turn.slu or [] for turn in dialogue.turns] for dialogue in corpus],
+        TrackerWeights(),
+        sweeps,
+        report=lambda fit: print(f"Joint goal accuracy {fit.accuracy:.3f}", file=sys.stderr),
+    )
+    print(json.dumps(asdict(weights), indent=2))
+
+
+if __name__ == "__main__":
+    run_launched({"fit-tracker": fit_tracker}, sys.argv[1:])

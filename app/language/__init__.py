@@ -1,1 +1,0 @@
-"""Words to scored acts, and moves to words."""

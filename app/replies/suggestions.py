@@ -1,0 +1,104 @@
+"""Things that the visitor might say next: for buttons, and as examples in a prompt."""
+
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+from app.dialogue.moves import Move
+from app.dialogue.situation import Situation
+from app.english.writing import wording
+from app.english.writing.wording import sentence, with_article
+from cicerone.acts import DONTCARE, canonical
+from tourist_db import wants
+from tourist_db.town import Town
+
+CHOICES = 4
+VALUES_TRIED = 40
+DETAILS = {
+    "address": "What's the address?",
+    "phone": "What's the phone number?",
+    "postcode": "What's the postcode?",
+}
+GOODBYE = "Thanks, goodbye"
+START_OVER = "Start over"
+
+_commonest: WeakKeyDictionary[Town, dict[str, list[str]]] = WeakKeyDictionary()
+
+
+def choices(now: Situation, slot: str) -> list[str]:
+    """The commonest values of a slot that would still leave a match."""
+    town = now.town
+    ranked = _commonest.setdefault(town, {})
+    if slot not in ranked:
+        counts = town.ontology.values.get(slot, {})
+        ranked[slot] = sorted(counts, key=lambda value: -counts[value])[:VALUES_TRIED]
+    venues = town.matching((other, want) for other, want in now.goal.items() if other != slot)
+    venues = venues or town.everything
+    return list(islice((v for v in ranked[slot] if town.having(slot, v) & venues), CHOICES))
+
+
+def example(now: Situation) -> str:
+    """A request that this town can meet; another one at each turn."""
+    venues = now.town.venues
+    if not venues:
+        return "a restaurant"
+    venue = venues[now.state.turn * 7 % len(venues)]
+    slots = [s for s in ("category", "type", "food", "area") if now.town.can_search(s)]
+    values = {slot: venue.values(slot)[:1] for slot in slots if slot in venue.facts}
+    return with_article(wording.noun_phrase(values, "and"))
+
+
+def suggest(now: Situation, move: Move) -> list[str]:
+    last = move.acts[-1] if move.acts else None
+    if move.kind == "close":
+        return []
+    if last and last.slot and last.act == "request":
+        if now.town.ontology.is_yes_no(last.slot):
+            return ["Yes", "I don't mind"]
+        offered = [_button(last.slot, value) for value in choices(now, last.slot)]
+        return offered if last.slot == "type" else [*offered, "I don't mind"]
+    if last and last.act == "expl-conf":
+        return ["Yes", "No"]
+    if last and last.act == "select":
+        return [_button(act.slot or "", act.value or "") for act in move.acts]
+    if move.listed:
+        return [wording.title(venue.name) for venue in move.listed]
+    if move.kind == "no_match":
+        return _after_no_match(now, move)
+    if move.kind == "count":
+        return ["List them", START_OVER]
+    if move.venue:
+        open_details = (s for s in DETAILS if s in move.venue.facts and s not in now.state.answered)
+        other = START_OVER if move.kind == "no_other" or "name" in now.goal else "Anything else?"
+        return [*(DETAILS[slot] for slot in islice(open_details, 2)), other, GOODBYE]
+    if now.goal:
+        return ["List them", START_OVER, "Help"] if now.matches else [START_OVER, "Help"]
+    slot = "type"
+    if len(now.town.ontology.types) == 1:
+        slot = next(iter(now.town.open_questions(now.town.everything, {})), slot)
+    return [*(_button(slot, value) for value in choices(now, slot)), "Help"]
+
+
+def turned_down(now: Situation) -> bool:
+    """After a no, the same want of a match has been met again."""
+    return now.turned_down() and now.state.repeats > 0
+
+
+def _after_no_match(now: Situation, move: Move) -> list[str]:
+    slot = next(iter(move.nearest.changes)) if move.nearest else "type"
+    others = [] if slot == "name" else [_button(slot, value) for value in choices(now, slot)[:2]]
+    return [
+        *(["Yes, please"] if move.nearest and not turned_down(now) else []),
+        *others,
+        START_OVER,
+    ]
+
+
+def _button(slot: str, want: str) -> str:
+    if want == DONTCARE:
+        return "I don't mind"
+    value = canonical(wants.values_of(want)[0])
+    if slot in wording.KIND_SLOTS:
+        return sentence(with_article(wording.word(slot, value)))
+    if value in ("yes", "no"):
+        return sentence(wording.quality(slot, [value]))
+    return sentence(wording.word(slot, value))

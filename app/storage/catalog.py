@@ -1,0 +1,104 @@
+"""This server's copy of the towns and policies, kept in step with the database."""
+
+import threading
+from pathlib import Path
+
+from app.storage.database import Database
+from app.understanding.model import load_model
+from app.understanding.parser import Listener
+from cicerone.acts import canonical
+from cicerone.errors import Invalid, NotFound
+from cicerone.runtime.process import collector_paused
+from policy_store import file_format, serving
+from policy_store import store as policies
+from policy_store.policy import Policy
+from policy_store.spaces import FORM_SLOTS
+from tourist_db import store as towns
+from tourist_db.town import Town
+
+CACHED_POLICIES = 32
+
+
+class Catalog:
+    """Readers take no lock: a refresh builds new dicts and swaps them in."""
+
+    def __init__(
+        self, database: Database, default_town: str, language_model: Path | None = None
+    ) -> None:
+        self._model = load_model(language_model)
+        self._database = database
+        self.default_town = canonical(default_town)
+        self._listeners: dict[str, Listener] = {}
+        self._splits: dict[str, serving.Split] = {}
+        self._default_split: serving.Split = {}
+        self._towns_lock, self._serving_lock = threading.Lock(), threading.Lock()
+        self._policies: dict[str, Policy] = {}
+
+    def refresh_towns(self) -> None:
+        with self._towns_lock:
+            current = {}
+            for name, revision in self._database.run(towns.revisions).items():
+                held = self._listeners.get(name)
+                current[name] = (
+                    held if held and held.town.revision == revision else self._load(name)
+                )
+            self._listeners = current
+
+    def refresh_serving(self) -> None:
+        with self._serving_lock:
+            self._splits, self._default_split = self._database.run(
+                lambda connection: (serving.splits(connection), serving.default_split(connection))
+            )
+
+    def _load(self, town: str) -> Listener:
+        with collector_paused():  # each pass over a large town's index would halt all turns
+            record = self._database.run(lambda connection: towns.read(connection, town))
+            return Listener(record.build(), self._model)
+
+    def held_policy(self, reference: str) -> Policy | None:
+        """Never waits for the database. A version or draft never changes, so none is stale."""
+        return self._policies.get(reference)
+
+    def policy(self, reference: str) -> Policy:
+        if (policy := self.held_policy(reference)) is None:
+            policy = file_format.read(self._database.run(lambda db: policies.fetch(db, reference)))
+            newest = [*self._policies.items(), (reference, policy)][-CACHED_POLICIES:]
+            self._policies = dict(newest)
+        return policy
+
+    def towns(self) -> list[Town]:
+        return [listener.town for _, listener in sorted(self._listeners.items())]
+
+    def listener(self, town: str | None) -> Listener:
+        name = town or self.default_town
+        listener = self._listeners.get(name) or self._listeners.get(canonical(name))
+        if listener is None:
+            known = ", ".join(sorted(self._listeners))
+            raise NotFound(f"There is no town {name!r}. Import it, or choose one of: {known}.")
+        return listener
+
+    def town(self, name: str | None) -> Town:
+        return self.listener(name).town
+
+    def resolve(self, reference: str) -> str:
+        """A reference that will always mean the same policy."""
+        if "@" in reference or reference.startswith(policies.DRAFT_PREFIX):
+            return reference
+        return self._database.run(lambda connection: policies.resolve(connection, reference))
+
+    def draw_policy(self, town: str, chance: float) -> str:
+        """The policy for a new dialogue, given a uniform draw."""
+        split = self._splits.get(town, self._default_split)
+        for reference, share in split.items():
+            chance -= share
+            if chance < 0:
+                return reference
+        return next(iter(split))
+
+
+def check_space(space: str, town: Town) -> None:
+    if space == "form" and len(town.ontology.first_questions(FORM_SLOTS)) < FORM_SLOTS:
+        raise Invalid(
+            f"Form filling needs {FORM_SLOTS} slots to ask about, and {town.name} has fewer. "
+            "Choose another town, or a policy of the tourist space."
+        )

@@ -1,0 +1,1 @@
+"""A turn from admission to commit; simulated turns; replay of recordings."""

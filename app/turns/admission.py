@@ -1,0 +1,51 @@
+"""What any turn must meet to be answered, wherever its dialogue's state is kept."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+from app.dialogue.state import DialogueState
+from app.storage.catalog import Catalog, check_space
+from app.turns.pipeline import Answer, Ready, seeded_chance
+from cicerone.errors import CiceroneError, Conflict, Invalid
+from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
+from cicerone.wire.turns import Reply, Turn
+from policy_store.policy import Policy
+
+Result = Reply | CiceroneError
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+def new_state(catalog: Catalog, turn: Turn) -> DialogueState:
+    """Its policy is as the turn names it, and may yet have to be resolved."""
+    town = catalog.town(turn.town).name
+    policy = turn.policy or catalog.draw_policy(town, seeded_chance(turn.seed, -1))
+    return DialogueState(town, policy)
+
+
+def admit(
+    catalog: Catalog, turn: Turn, dialogue_id: str, state: DialogueState, policy: Policy
+) -> Ready:
+    if turn.turn is not None and turn.turn != state.turn + 1:
+        raise Conflict(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
+    if state.turn >= MAX_TURNS_PER_DIALOGUE:
+        raise Invalid(f"A dialogue has at most {MAX_TURNS_PER_DIALOGUE} turns. Start a new one.")
+    listener = catalog.listener(state.town)
+    check_space(policy.space.name, listener.town)
+    return Ready(turn, dialogue_id, state, listener, policy)
+
+
+def each(work: Callable[[T], U], items: Iterable[T | CiceroneError]) -> list[U | CiceroneError]:
+    """A refusal takes its item's place, and keeps it."""
+    done: list[U | CiceroneError] = []
+    for item in items:
+        try:
+            done.append(item if isinstance(item, CiceroneError) else work(item))
+        except CiceroneError as error:
+            done.append(error)
+    return done
+
+
+def results(found: Sequence[Ready | Result], answers: Sequence[Answer]) -> list[Result]:
+    pending = iter(answers)
+    return [next(pending).reply if isinstance(item, Ready) else item for item in found]

@@ -1,0 +1,57 @@
+"""Tracking recorded dialogues with the code that serves live ones."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import astuple
+
+from app.dialogue.beliefs import describe
+from app.dialogue.situation import Situation
+from app.dialogue.state import DialogueState
+from app.understanding.parser import Listener, Said
+from cicerone.acts import SYSTEM_ACTS, canonical
+from cicerone.wire.dialogues import RecordedTurn, SystemTurn
+from cicerone.wire.turns import Belief
+from tourist_db.town import Town
+
+ABREAST = 32
+ELSEWHERE = -1
+"""Stands for an offered venue that the town lacks."""
+
+
+def track(listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]) -> list[list[Belief]]:
+    """The belief after each turn of each dialogue."""
+    tracked = []
+    for start in range(0, len(dialogues), ABREAST):
+        tracked += _track_abreast(listener, dialogues[start : start + ABREAST])
+    return tracked
+
+
+def _track_abreast(
+    listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]
+) -> list[list[Belief]]:
+    town = listener.town
+    states = [DialogueState(town.name, "") for _ in dialogues]
+    tracked: list[list[Belief]] = [[] for _ in dialogues]
+    for number in range(max(map(len, dialogues))):
+        rows = [row for row, turns in enumerate(dialogues) if number < len(turns)]
+        said = [heard_after(states[row], town, dialogues[row][number]) for row in rows]
+        for row, (n_best, weights) in zip(rows, listener.understand(said), strict=True):
+            tracked[row].append(describe(Situation(states[row], town, n_best or [], weights)))
+    return tracked
+
+
+def heard_after(state: DialogueState, town: Town, turn: RecordedTurn) -> Said:
+    """Note what the system said, and give what the visitor answered."""
+    note_system_turn(state, town, turn.system)
+    return Said(turn, state, turn.system.text)
+
+
+def note_system_turn(state: DialogueState, town: Town, system: SystemTurn) -> None:
+    acts = [act for act in system.acts if act.act in SYSTEM_ACTS]
+    state.last_acts = list(map(astuple, acts))
+    for act in acts:
+        if act.act == "offer" and act.value:
+            namesakes = town.names.get(canonical(act.value))
+            state.venue = town.venues[namesakes[0]].id if namesakes else ELSEWHERE
+            if state.venue not in state.offered:
+                state.offered.append(state.venue)

@@ -1,0 +1,87 @@
+"""Simulated turns. Each carries its own state, sealed, so any server can answer it."""
+
+import asyncio
+import hmac
+from collections import OrderedDict
+from collections.abc import Mapping, Sequence
+from functools import partial
+from hashlib import blake2b
+
+import msgspec
+
+from app.dialogue.state import DialogueState
+from app.storage.catalog import Catalog
+from app.turns.admission import Result, admit, each, new_state, results
+from app.turns.pipeline import Ready, converse
+from cicerone.errors import CiceroneError, Invalid
+from cicerone.wire.turns import Turn
+from policy_store.policy import Policy
+
+SEAL_BYTES = 12
+REMEMBERED_STATES = 2_048
+
+Opened = tuple[Turn, DialogueState]
+Policies = Mapping[str, tuple[str, Policy] | CiceroneError]
+
+_pack = msgspec.msgpack.Encoder().encode
+_unpack = msgspec.msgpack.Decoder(DialogueState).decode
+
+
+class SimulatedTurns:
+    """They run on the event loop: handed to a thread, and so to another core, they cost more."""
+
+    def __init__(self, catalog: Catalog, token: str) -> None:
+        self._catalog = catalog
+        self._key = blake2b(key=blake2b(token.encode()).digest(), digest_size=SEAL_BYTES)
+        self._given_out: OrderedDict[bytes, DialogueState] = OrderedDict()
+        """Most states come straight back to this server, which then need not unpack them."""
+        self.answered = 0
+
+    async def answer(self, turns: Sequence[Turn]) -> list[Result]:
+        opened = each(self._open, turns)
+        named = {item[1].policy for item in opened if isinstance(item, tuple)}
+        policies = {name: await self._fetch(name) for name in named}
+        found = each(partial(self._admit, policies), opened)
+        answers = converse([item for item in found if isinstance(item, Ready)])
+        for answer in answers:
+            packed = _pack(answer.now.state)
+            answer.reply.state = sealed = self._seal(packed) + packed
+            if not answer.reply.done:
+                self._given_out[sealed] = answer.now.state
+        while len(self._given_out) > REMEMBERED_STATES:
+            self._given_out.popitem(last=False)
+        self.answered += len(answers)
+        return results(found, answers)
+
+    def _open(self, turn: Turn) -> Opened:
+        if turn.state is None:
+            return turn, new_state(self._catalog, turn)
+        if (state := self._given_out.pop(turn.state, None)) is not None:
+            return turn, state
+        packed = turn.state[SEAL_BYTES:]
+        if not hmac.compare_digest(turn.state[:SEAL_BYTES], self._seal(packed)):
+            raise Invalid(
+                "The state is not one that this service gave out. Send it back unchanged."
+            )
+        return turn, _unpack(packed)
+
+    async def _fetch(self, name: str) -> tuple[str, Policy] | CiceroneError:
+        if policy := self._catalog.held_policy(name):
+            return name, policy
+        try:
+            reference = await asyncio.to_thread(self._catalog.resolve, name)
+            return reference, await asyncio.to_thread(self._catalog.policy, reference)
+        except CiceroneError as error:
+            return error
+
+    def _admit(self, policies: Policies, opened: Opened) -> Ready | CiceroneError:
+        turn, state = opened
+        if isinstance(fetched := policies[state.policy], CiceroneError):
+            return fetched
+        state.policy, policy = fetched
+        return admit(self._catalog, turn, turn.dialogue_id or "simulated", state, policy)
+
+    def _seal(self, packed: bytes) -> bytes:
+        seal = self._key.copy()
+        seal.update(packed)
+        return seal.digest()

@@ -1,0 +1,1 @@
+"""Real servers, databases and recordings, for the benchmarks and the tests."""

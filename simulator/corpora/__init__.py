@@ -1,0 +1,1 @@
+"""Recording simulated dialogues, and fitting visitors to real ones."""

@@ -1,0 +1,1 @@
+"""Training and evaluation jobs, and the worker that runs them."""

@@ -1,0 +1,1 @@
+"""Simulated visitors: their goals, habits and speech."""

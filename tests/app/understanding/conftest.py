@@ -1,0 +1,26 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from app.understanding.parser import Listener
+from tests.app.understanding import harbour
+from tourist_db.town import Town
+from tourist_db.venue import Venue
+
+
+@pytest.fixture(scope="session")
+def two_towns(server, tmp_path_factory):
+    """The shared server, with the seaport and the uplands beside the demo town."""
+    file = tmp_path_factory.mktemp("seaport") / "harbour.json"
+    file.write_text(json.dumps(harbour.venues()))
+    imported = server.command("import", file, "--town", "seaport")
+    assert imported.returncode == 0, imported.stderr
+    server.client.towns.import_files("uplands", [Path(__file__).with_name("uplands.json")])
+    return server
+
+
+@pytest.fixture(scope="session")
+def listeners(demo):
+    venues = [Venue(number, facts) for number, facts in enumerate(harbour.venues())]
+    return {"demo": Listener(demo), "seaport": Listener(Town("seaport", venues))}

@@ -1,0 +1,69 @@
+import pytest
+
+from benchmarks.rig.servers import Server
+from cicerone.errors import NotFound
+
+OFFERED = "Tell me about the Willow Pattern"
+
+
+@pytest.fixture(scope="module")
+def reviewed(tmp_path_factory):
+    """Its own server, since every dialogue counts."""
+    with Server(tmp_path_factory.mktemp("review")) as server:
+        client = server.client
+        client.say()
+        for words, helped in [
+            ([OFFERED], True),
+            ([OFFERED, "a hotel"], None),
+            (["Blorp zib!", "blorp zib", "help"], None),
+            ([OFFERED, "blorp zib", "Fnord"], False),
+            (["hello"], None),
+        ]:
+            reply = client.say()
+            for text in words:
+                reply = client.say(text, after=reply)
+            if helped is not None:
+                client.dialogues.feedback(reply.dialogue_id, helped)
+        yield server
+
+
+def test_failed_dialogues_come_first_whatever_the_page_size(reviewed):
+    whole = reviewed.client.dialogues.review()
+    assert [(item.ending, item.opening, item.turns) for item in whole.items] == [
+        ("not-helped", OFFERED, 4),
+        ("no-venue", "hello", 2),
+        ("no-venue", "Blorp zib!", 4),
+        ("venue", OFFERED, 3),
+        ("helped", OFFERED, 2),
+    ]
+    for limit in range(1, 6):
+        ids, query = [], {"limit": limit}
+        while query.get("after", True):
+            page = reviewed.operator.get("/v1/review/dialogues", params=query).json()
+            ids += [item["dialogue_id"] for item in page["items"]]
+            query["after"] = page["next"]
+        assert ids == [item.dialogue_id for item in whole.items]
+    assert reviewed.client.dialogues.review(ending="no-venue").items == whole.items[1:3]
+
+
+def test_statistics_leave_out_those_who_were_only_greeted(reviewed):
+    totals = reviewed.client.dialogues.statistics()
+    assert totals.endings == {"not-helped": 1, "no-venue": 2, "venue": 1, "helped": 1}
+    assert (totals.dialogues, totals.success, totals.turns) == (5, 0.4, 3.0)
+
+
+def test_the_least_understood_phrases_are_counted_across_spellings(reviewed):
+    phrases = reviewed.client.dialogues.least_understood()
+    assert [(phrase.text, phrase.count) for phrase in phrases] == [("blorp zib", 3), ("Fnord", 1)]
+
+
+def test_only_an_operator_deletes_a_dialogue_and_then_all_of_it_is_gone(reviewed):
+    dialogues = reviewed.client.dialogues
+    dialogue_id = reviewed.client.say("Xyzzy plugh").dialogue_id
+    assert reviewed.visitor.delete(f"/v1/dialogues/{dialogue_id}").status_code == 401
+    assert "Xyzzy plugh" in [phrase.text for phrase in dialogues.least_understood()]
+    dialogues.delete(dialogue_id)
+    assert "Xyzzy plugh" not in [phrase.text for phrase in dialogues.least_understood()]
+    for gone in (dialogues.get, dialogues.delete):
+        with pytest.raises(NotFound):
+            gone(dialogue_id)
