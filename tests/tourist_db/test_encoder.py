@@ -1,0 +1,22 @@
+import numpy as np
+import pytest
+
+from cicerone.errors import Invalid
+from tourist_db.meaning.encoder import Encoder, encoder
+
+
+def test_like_meanings_lie_closer_than_unlike():
+    paintings, gallery, pool = encoder().vectors(["see paintings", "art gallery", "swimming pool"])
+    assert paintings @ gallery > paintings @ pool + 0.2
+    assert np.linalg.norm(pool) == pytest.approx(1, abs=1e-5)
+
+
+def test_each_word_gets_one_vector_however_many_pieces_it_has():
+    assert encoder().words(["a", "smorgasbord", "please"]).vectors.shape == (3, 384)
+    assert encoder().words([]).vectors.shape == (0, 384)
+    assert encoder().vectors([]).shape == (0, 384)
+
+
+def test_a_folder_without_the_model_is_named(tmp_path):
+    with pytest.raises(Invalid, match=r"lacks onnx/model_quantized\.onnx"):
+        Encoder(tmp_path)
