@@ -17,9 +17,9 @@ from tourist_db.hours import Span, Timetable
 from tourist_db.ontology import MIN_COVERAGE, derive, index_slot
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, OSM_ID, vocabulary
+from tourist_db.wants import Want
 
-Constraints = Mapping[str, str]
-"""Slot to want; see `tourist_db.wants`."""
+Constraints = Mapping[str, Want]
 
 READY_SETS = 256
 """Per slot. A set is as long as the town, so those of rarer values are made on demand."""
@@ -55,7 +55,7 @@ class Town:
         self.timetable = Timetable(venues, timezone) if HOURS in self.ontology.coverage else None
         self._other_index = lru_cache(4)(partial(index_slot, self.venues))
         self._work_out = remembering(CACHED_SETS, Town._find, self)
-        self._sets: dict[str, dict[str, VenueSet]] = {}
+        self._sets: dict[str, dict[Want, VenueSet]] = {}
         self._known = {"name": self.everything}
         for slot in self.ontology.values:
             index = self._indexes[slot]
@@ -108,7 +108,7 @@ class Town:
         """The venues of the types that have this slot. A yes-or-no amenity implies no type."""
         return self._implied.get(slot, self.everything)
 
-    def having(self, slot: str, want: str) -> VenueSet:
+    def having(self, slot: str, want: Want) -> VenueSet:
         """The venues known to meet a want. An unknown neither matches nor escapes an exclusion."""
         sets = self._sets.get(slot)
         if sets is None:
@@ -116,7 +116,7 @@ class Town:
         found = sets.get(want)
         return self._work_out(slot, want) if found is None else found
 
-    def _find(self, slot: str, want: str) -> VenueSet:
+    def _find(self, slot: str, want: Want) -> VenueSet:
         excluded, values = wants.is_exclusion(want), wants.values_of(want)
         if slot == OPEN and self.timetable:
             spans = filter(None, map(Span.parse, values))
@@ -166,7 +166,7 @@ class Town:
         landmark = self.landmark(value)
         return found & ~self.set_of_ids([landmark.id]) if landmark else found
 
-    def matching(self, constraints: Iterable[tuple[str, str]]) -> VenueSet:
+    def matching(self, constraints: Iterable[tuple[str, Want]]) -> VenueSet:
         """The venues that meet every want. With a name, the rest only picks among namesakes."""
         found = everything = self.everything
         named, ready = 0, self._sets
@@ -184,8 +184,8 @@ class Town:
         """The first venues of a set, in the order in which to offer them: the nearest first."""
         if not venues or limit < 1:
             return []
-        if NEAR in constraints and (origin := self._origin(constraints[NEAR])):
-            if landmark := self.landmark(constraints[NEAR]):
+        if isinstance(near := constraints.get(NEAR), str) and (origin := self._origin(near)):
+            if landmark := self.landmark(near):
                 venues = venues & ~self.set_of_ids([landmark.id]) or venues
             order = self.map.nearest(origin, bitsets.indices(venues), limit)
             return [self.venues[index] for index in order.tolist()]
@@ -218,7 +218,8 @@ class Town:
         if slot == DISTANCE:
             return self._distance(venue, about or goal.get(NEAR, ""))
         if slot == OPEN:
-            span = Span.parse(about or goal.get(OPEN, ""))
+            when = about or goal.get(OPEN, "")
+            span = Span.parse(when) if isinstance(when, str) else None
             index = self.index_of[venue.id]
             is_open = self.timetable.is_open(index, span) if span and self.timetable else None
             return [] if is_open is None else ["yes" if is_open else "no"]
@@ -226,10 +227,12 @@ class Town:
             return []
         return venue.values(vocabulary().slot(slot))  # a client may know it by its column's name
 
-    def _distance(self, venue: Venue, near: str) -> list[str]:
+    def _distance(self, venue: Venue, near: Want) -> list[str]:
         """From a landmark or the visitor or, where neither is given, from the centre."""
         if not wants.constrains(near) or wants.is_exclusion(near):
             origin, place = self.map.centre, "the centre"
+        elif not isinstance(near, str):
+            return []
         else:
             landmark = self.landmark(near)
             origin, place = self._origin(near), landmark.name if landmark else "you"
@@ -248,7 +251,7 @@ class Town:
         if not venues or (index := bitsets.first(venues)) + 1 == venues.bit_length():
             return []
         kind = stated.get("type", "")
-        if kind not in self.ontology.types:
+        if not isinstance(kind, str) or kind not in self.ontology.types:
             kind = canonical(self.venues[index].first("type"))
         if "type" not in stated and venues & self.having("type", kind) != venues:
             return ["type"]

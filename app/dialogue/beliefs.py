@@ -6,13 +6,14 @@ from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE
 from cicerone.wire.turns import Belief, Hypothesis
 from tourist_db import wants
 from tourist_db.town import VenueSet
+from tourist_db.wants import Want
 
 NAMED_VENUES = 3
 
 
 def describe(now: Situation) -> Belief:
     hypotheses = [
-        _hypothesis(now, probability, dict(zip(now.state.slots, goal, strict=True)), venues)
+        _hypothesis(now, probability, dict(zip(now.state.errand.slots, goal, strict=True)), venues)
         for probability, goal, venues in now.hypotheses
     ]
     slots = {
@@ -33,7 +34,7 @@ def describe(now: Situation) -> Belief:
 
 
 def _hypothesis(
-    now: Situation, probability: float, goal: dict[str, str], venues: VenueSet
+    now: Situation, probability: float, goal: dict[str, Want], venues: VenueSet
 ) -> Hypothesis:
     excluded = {slot: wants.values_of(w) for slot, w in goal.items() if wants.is_exclusion(w)}
     return Hypothesis(
@@ -43,12 +44,12 @@ def _hypothesis(
         venues=[venue.name for venue in now.town.best(venues, goal, NAMED_VENUES)],
         grounded=[
             slot
-            for slot, (want, sureness) in now.state.grounded.items()
+            for slot, (want, sureness) in now.state.errand.grounded.items()
             if goal.get(slot) == want and sureness >= GROUNDED
         ],
         excluded=excluded,
     )
 
 
-def _spelled(want: str) -> str:
+def _spelled(want: Want) -> str:
     return "|".join(wants.values_of(want))

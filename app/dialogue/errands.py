@@ -5,6 +5,7 @@ from app.dialogue.state import DialogueState
 from cicerone.acts import canonical
 from tourist_db import wants
 from tourist_db.town import Town, VenueSet
+from tourist_db.wants import Want
 
 COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
 """Slots that apply to any type, whether or not the town has the data."""
@@ -20,7 +21,7 @@ def errand_of(reading: Reading, state: DialogueState, town: Town) -> VenueSet | 
 
 
 def revise_errand(
-    goal: list[str], state: DialogueState, reading: Reading, new: VenueSet, town: Town
+    goal: list[Want], state: DialogueState, reading: Reading, new: VenueSet, town: Town
 ) -> bool:
     """Clear the wants that a change of venue type leaves behind; say whether there was one."""
     if state.last_action == "no_match":
@@ -29,47 +30,49 @@ def revise_errand(
         # Told that there is no aquarium, the visitor asks for Thai food.
         moves_on = not COMMON_SLOTS.issuperset(reading.wanted) and state.last_action == "no_match"
         if moves_on:
-            goal[state.slots.index("type")] = wants.UNSTATED
+            goal[state.errand.slots.index("type")] = wants.UNSTATED
         return moves_on
     if new == town.everything:
         return False
-    old = _scope(state.slots, goal, town)
+    old = _scope(state.errand.slots, goal, town)
     current = town.venue(state.venue)
-    if current is not None and state.answered and old == town.everything:
+    if current is not None and state.errand.answered and old == town.everything:
         # No type was stated, but the visitor took an interest in this venue.
         old = town.having("type", canonical(current.first("type")))
     if old & new or not (old or "type" in reading.wanted):
         return False
     # The no in "No, but I need a hotel" answers "Anything else?" and corrects nothing.
-    corrects = not reading.intents.isdisjoint(("negate", "deny")) and not state.answered
+    corrects = not reading.intents.isdisjoint(("negate", "deny")) and not state.errand.answered
     second_errand = current is not None and not corrects
-    for column, slot in enumerate(state.slots):
+    for column, slot in enumerate(state.errand.slots):
         applies = slot in COMMON_SLOTS or (slot != "type" and town.known(slot) & new)
         if (second_errand or not applies) and slot not in reading.wanted:
             goal[column] = wants.UNSTATED
     return "type" not in reading.wanted
 
 
-def unknown_place(slot: str, want: str, town: Town) -> bool:
+def unknown_place(slot: str, want: Want, town: Town) -> bool:
     """Whether this wants somewhere that the town can't place."""
-    if slot not in ("near", "area") or not wants.constrains(want):
+    if slot not in ("near", "area") or not isinstance(want, str) or not wants.constrains(want):
         return False
     known = town.can_place(want) if slot == "near" else want in town.ontology.values.get(slot, ())
-    return not known and wants.is_single(want)
+    return not known
 
 
-def _drop_unknown_places(goal: list[str], state: DialogueState, town: Town) -> None:
+def _drop_unknown_places(goal: list[Want], state: DialogueState, town: Town) -> None:
     """The visitor has been told that these are unknown; kept, they would block every search."""
-    for column, slot in enumerate(state.slots):
+    for column, slot in enumerate(state.errand.slots):
         if unknown_place(slot, goal[column], town):
             goal[column] = wants.UNSTATED
 
 
-def _lacks_type(goal: list[str], state: DialogueState, town: Town) -> bool:
-    return "type" in state.slots and not town.having("type", goal[state.slots.index("type")])
+def _lacks_type(goal: list[Want], state: DialogueState, town: Town) -> bool:
+    return "type" in state.errand.slots and not town.having(
+        "type", goal[state.errand.slots.index("type")]
+    )
 
 
-def _scope(slots: list[str], wanted: list[str], town: Town) -> VenueSet:
+def _scope(slots: list[str], wanted: list[Want], town: Town) -> VenueSet:
     """The venues of the types that these wants can be about."""
     if "type" in slots and wants.constrains(kind := wanted[slots.index("type")]):
         return town.having("type", kind)

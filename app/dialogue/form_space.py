@@ -5,7 +5,6 @@ from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from cicerone.acts import Act
 from policy_store.spaces import FORM, FORM_SLOTS
-from tourist_db import wants
 
 EVERY_ACTION = (1 << len(FORM.actions)) - 1
 
@@ -21,11 +20,11 @@ class FormSummary:
         self.features = []
         marginals = now.marginals()
         for slot in self.slots:
-            chances = {w: p for w, p in marginals.get(slot, {}).items() if wants.is_single(w)}
+            chances = {w: p for w, p in marginals.get(slot, {}).items() if isinstance(w, str)}
             filling = confirmation = 0.0
             if chances:
                 want = self.filled[slot] = max(chances, key=chances.__getitem__)
-                confirmed, sureness = now.state.grounded.get(slot, ("", 0.0))
+                confirmed, sureness = now.state.errand.grounded.get(slot, ("", 0.0))
                 filling, confirmation = chances[want], sureness if confirmed == want else 0.0
             self.features.append((filling + confirmation) / 2)
 

@@ -6,12 +6,11 @@ from functools import lru_cache
 from msgspec import Struct
 
 from app.dialogue.prompt import Prompt
+from app.dialogue.state import Question
 from cicerone.acts import DONTCARE, THIS, Act, ScoredActs, canonical
 from tourist_db import wants
 from tourist_db.town import Town
-
-Question = tuple[str, str | None]
-"""A slot, and the value if the question names one: "does it have parking?"."""
+from tourist_db.wants import Want
 
 REMEMBERED_READINGS, REMEMBERED_ACTS = 2_048, 3
 
@@ -19,7 +18,7 @@ REMEMBERED_READINGS, REMEMBERED_ACTS = 2_048, 3
 class Reading(Struct, frozen=True, gc=False):
     """One entry of the list, as far as it bears on the goal. Dialogues share it: change nothing."""
 
-    wanted: dict[str, str]
+    wanted: dict[str, Want]
     denied: dict[str, list[str]]
     questions: list[Question]
     intents: set[str]
@@ -87,9 +86,9 @@ def _read(
             if act == "deny":
                 reading.denied.setdefault(slot, []).append(value)
             elif value != DONTCARE and wants.constrains(wanted.get(slot, DONTCARE)):
-                wanted[slot] = wants.any_of([*wants.values_of(wanted[slot]), value])
+                wanted[slot] = wants.joined(wanted[slot], wants.of_act(slot, value))
             else:
-                wanted[slot] = value
+                wanted[slot] = wants.of_act(slot, value)
                 act = "inform"
         intents.add(act)
     if no_means and "negate" in intents and not (wanted or reading.denied or questions):

@@ -6,9 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from app.dialogue.hearing import Question
 from app.dialogue.situation import Situation
-from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState
+from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState, Question
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
@@ -80,7 +79,7 @@ def offer(
                 acts.append(Act("inform", slot, fact))
             else:
                 acts += [Act("inform", slot, value) for value in fact]
-    move.kind, move.seen_before = kind, venue.id in now.state.offered
+    move.kind, move.seen_before = kind, venue.id in now.state.errand.offered
     return move
 
 
@@ -122,7 +121,7 @@ def _nearest(now: Situation) -> Nearest | None:
     town = now.town
     name = now.goal.get("name", wants.UNSTATED)
     if wants.constrains(name) and not town.having("name", name):
-        return _similar_name(now, name)
+        return _similar_name(now, name) if isinstance(name, str) else None
     order = {"pricerange": 0, "area": 1, "food": 3, "name": 4}
     held = [slot for slot, want in now.goal.items() if slot != "type" and wants.constrains(want)]
     held.sort(key=lambda slot: order.get(slot, 2))
@@ -193,15 +192,15 @@ def remember(now: Situation, move: Move) -> None:
         state.listed = [venue.id for venue in move.listed]
     if move.venue is not None:
         if move.venue.id != state.venue:
-            if move.venue.id in state.offered:
-                state.offered.remove(move.venue.id)
-            state.offered = [*state.offered, move.venue.id][-MAX_REMEMBERED_VENUES:]
-            state.venue, state.answered = move.venue.id, []
+            if move.venue.id in state.errand.offered:
+                state.errand.offered.remove(move.venue.id)
+            state.errand.offered = [*state.errand.offered, move.venue.id][-MAX_REMEMBERED_VENUES:]
+            state.errand.venue, state.errand.answered = move.venue.id, []
         for slot, _ in move.answers:
-            if slot in move.venue.facts and slot not in state.answered:
-                state.answered.append(slot)
-        state.pending = []
+            if slot in move.venue.facts and slot not in state.errand.answered:
+                state.errand.answered.append(slot)
+        state.errand.pending = []
     elif move.kind == "no_match":
-        state.pending = []
+        state.errand.pending = []
     elif now.matches & now.current:
         move.venue = now.venue

@@ -4,24 +4,25 @@ import math
 
 from app.dialogue.errands import errand_of, revise_errand
 from app.dialogue.hearing import Hearing, Reading
-from app.dialogue.state import GROUNDED, DialogueState, Goal
+from app.dialogue.state import GROUNDED, DialogueState, Partition
 from app.dialogue.weights import TrackerWeights
 from cicerone.acts import DONTCARE
 from tourist_db import wants
 from tourist_db.town import Town
+from tourist_db.wants import Want
 
 MAX_EXCLUSIONS = 12
 NEGLIGIBLE = 1e-12
 PURPOSEFUL = frozenset({"request", "reqalts", "thankyou", "bye", "restart", "help"})
 FILLERS = frozenset({"affirm", "ack", "hello", "repeat"})
 
-Edit = tuple[int, str, float, float, float]
+Edit = tuple[int, Want, float, float, float]
 """A column, its new want, and the plausibility of that if it is fresh, repeated or changed."""
 
 
 def weigh(
     state: DialogueState, hearing: Hearing, town: Town, weights: TrackerWeights
-) -> dict[Goal, float]:
+) -> dict[Partition, float]:
     """The evidence for each new goal, summed over the readings and the old goals."""
     update = _Update(state, hearing, town, weights)
     for reading, confidence in hearing.readings:
@@ -40,20 +41,20 @@ class _Update:
     ) -> None:
         prompt = hearing.prompt
         self.state, self.prompt, self.town, self.weights = state, prompt, town, weights
-        self.evidence: dict[Goal, float] = {}
+        self.evidence: dict[Partition, float] = {}
         self.passive = self.listed = 0.0
         self.likeliest = hearing.confidence
         self.claims: list[tuple[int, list[str]]] = []
         if claimed := prompt.claimed:
-            for column, slot in enumerate(state.slots):
+            for column, slot in enumerate(state.errand.slots):
                 if slot in claimed:
                     self.claims.append((column, claimed[slot]))
         echo = weights.echoed_in_offer if prompt.offered else weights.echoed
         echo = 1.0 if prompt.confirming else echo
-        self.held: list[tuple[Goal, float, list[int]]] = []
+        self.held: list[tuple[Partition, float, list[int]]] = []
         """Each old goal, its mass, and the slots that its holder heard the system get wrong."""
-        for row, goal in enumerate(state.goals):
-            mass, wrong = state.evidence[row], []
+        for row, goal in enumerate(state.errand.goals):
+            mass, wrong = state.errand.evidence[row], []
             for column, values in self.claims:
                 if (want := goal[column]) in values:
                     mass *= echo
@@ -70,7 +71,7 @@ class _Update:
         self.listed += confidence
         agreed = (self.prompt.confirming or state.proposal) if "affirm" in intents else None
         refused = "negate" in intents and self.claims and not self.prompt.no_match
-        drops_name = "name" in state.slots and "name" not in wanted
+        drops_name = "name" in state.errand.slots and "name" not in wanted
         drops_name = drops_name and bool(wanted or "reqalts" in intents)
         if not (wanted or reading.denied or agreed or refused or drops_name):
             fills = intents.isdisjoint(PURPOSEFUL)
@@ -79,7 +80,7 @@ class _Update:
 
         edits, touched = [], []
         for slot, want in wanted.items():
-            touched.append(column := state.slots.index(slot))
+            touched.append(column := state.errand.slots.index(slot))
             edits.append(self._edit(column, slot, want, intents, heard))
         if not agreed and not intents.isdisjoint(FILLERS):
             confidence *= weights.with_filler
@@ -111,7 +112,7 @@ class _Update:
             new = tuple(goal)
             evidence[new] = evidence.get(new, 0.0) + mass
 
-    def finish(self, hearing: Hearing) -> dict[Goal, float]:
+    def finish(self, hearing: Hearing) -> dict[Partition, float]:
         """Add what leaves every goal as it is."""
         state, weights, evidence = self.state, self.weights, self.evidence
         unlisted = hearing.unlisted
@@ -129,16 +130,16 @@ class _Update:
                 evidence[goal] = evidence.get(goal, 0.0) + mass * stays
         total = sum(evidence.values())
         if total < NEGLIGIBLE:
-            return dict(zip(state.goals, state.evidence, strict=True))
+            return dict(zip(state.errand.goals, state.errand.evidence, strict=True))
         if unlisted > NEGLIGIBLE:
-            before = sum(state.evidence)
+            before = sum(state.errand.evidence)
             plausibility = total / before / (self.listed + blank)
             stays = unlisted**weights.sharpness * plausibility**weights.unlisted
-            for row, goal in enumerate(state.goals):
-                evidence[goal] = evidence.get(goal, 0.0) + state.evidence[row] * stays
+            for row, goal in enumerate(state.errand.goals):
+                evidence[goal] = evidence.get(goal, 0.0) + state.errand.evidence[row] * stays
         return evidence
 
-    def _edit(self, column: int, slot: str, want: str, intents: set[str], heard: float) -> Edit:
+    def _edit(self, column: int, slot: str, want: Want, intents: set[str], heard: float) -> Edit:
         weights, prompt = self.weights, self.prompt
         context = 1.0
         if prompt.asked:
@@ -165,18 +166,18 @@ class _Update:
             change *= weights.changed_with_no
         elif "reqalts" in intents:
             change *= weights.changed_with_alternative
-        elif slot in self.state.grounded and self.state.grounded[slot][1] >= GROUNDED:
+        elif slot in self.state.errand.grounded and self.state.errand.grounded[slot][1] >= GROUNDED:
             change *= weights.changed_grounded
         fresh *= context
         return column, want, fresh, context * repeat, fresh * change
 
-    def _value_prior(self, slot: str, want: str, confidence: float) -> float:
+    def _value_prior(self, slot: str, want: Want, confidence: float) -> float:
         weights, town = self.weights, self.town
         counts = town.ontology.values.get(slot)
         if not counts:
             return 1.0
         prior: float = weights.variety ** math.log10(len(counts))
-        count = counts.get(want)
+        count = counts.get(want) if isinstance(want, str) else None
         if count is None:
             count = town.having(slot, want).bit_count()
             prior *= weights.either if len(wants.values_of(want)) > 1 else 1
@@ -186,15 +187,15 @@ class _Update:
             prior *= (2 * supply) ** (weights.popularity * (1 - confidence) ** 2)
         return prior
 
-    def _drop_name(self, goal: list[str]) -> None:
+    def _drop_name(self, goal: list[Want]) -> None:
         """A search by constraints, or for something else, ends a search by name."""
-        column = self.state.slots.index("name")
+        column = self.state.errand.slots.index("name")
         if not wants.is_exclusion(goal[column]):
             goal[column] = wants.UNSTATED
 
-    def _agree(self, goal: list[str], agreed: dict[str, str], reading: Reading) -> float:
+    def _agree(self, goal: list[Want], agreed: dict[str, str], reading: Reading) -> float:
         plausibility = 1.0
-        for column, slot in enumerate(self.state.slots):
+        for column, slot in enumerate(self.state.errand.slots):
             if slot in agreed and slot not in reading.wanted:
                 if goal[column] == agreed[slot]:
                     plausibility *= self.weights.affirmed
@@ -205,12 +206,14 @@ class _Update:
                 goal[column] = agreed[slot]
         return plausibility
 
-    def _deny(self, goal: list[str], reading: Reading) -> float:
+    def _deny(self, goal: list[Want], reading: Reading) -> float:
         plausibility = 1.0
         for slot, values in reading.denied.items():
-            column = self.state.slots.index(slot)
+            column = self.state.errand.slots.index(slot)
             held = goal[column]
-            kept = set(wants.values_of(held)) if wants.constrains(held) else set()
+            listed = wants.constrains(held) and not isinstance(held, wants.Bound)
+            kept = set(wants.values_of(held)) if listed else set()
+            revised: Want
             if wants.is_exclusion(held):
                 revised = wants.none_of([*values, *sorted(kept)][:MAX_EXCLUSIONS])
             elif kept.difference(values):
@@ -225,7 +228,7 @@ class _Update:
                     plausibility *= self.weights.denial
         return plausibility
 
-    def _refuse(self, goal: list[str], objections: list[int], corrected: list[int]) -> float:
+    def _refuse(self, goal: list[Want], objections: list[int], corrected: list[int]) -> float:
         """A no fits a goal that the system got wrong. Any other goal has to give something up."""
         if objections or corrected or self.prompt.offered:
             return 1.0

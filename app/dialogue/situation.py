@@ -9,6 +9,7 @@ from app.dialogue.tracker import track
 from app.dialogue.weights import TrackerWeights
 from cicerone.acts import ScoredActs
 from tourist_db.town import Town, VenueSet
+from tourist_db.wants import Want
 
 RESTART = 0.85
 """Starting over forgets everything, so it has to be heard this surely."""
@@ -40,11 +41,11 @@ class Situation:
             self._forget()
         self.hypotheses = track(state, hearing, town, weights)
         _, top, self.matches = self.hypotheses[0]
-        self.goal: dict[str, str] = {}
+        self.goal: dict[str, Want] = {}
         """The top goal's stated wants."""
         for column, want in enumerate(top):
             if want:
-                self.goal[state.slots[column]] = want
+                self.goal[state.errand.slots[column]] = want
         self.current = 0 if self.venue is None else 1 << town.index_of[self.venue.id]
         """The set of the venue under discussion."""
         lost = hearing.unheard > 0.5 and not self.opening
@@ -63,16 +64,16 @@ class Situation:
         chance = self.hearing.chance.get
         return self.hearing.prompt.no_match and chance("negate", 0.0) > 0.5 > chance("inform", 0.0)
 
-    def marginal(self, column: int) -> dict[str, float]:
+    def marginal(self, column: int) -> dict[Want, float]:
         """The probability of each stated want of one slot."""
-        chances: dict[str, float] = {}
+        chances: dict[Want, float] = {}
         for probability, goal, _ in self.hypotheses:
             if want := goal[column]:
                 chances[want] = chances[want] + probability if want in chances else probability
         return chances
 
-    def marginals(self) -> dict[str, dict[str, float]]:
-        return {slot: self.marginal(column) for column, slot in enumerate(self.state.slots)}
+    def marginals(self) -> dict[str, dict[Want, float]]:
+        return {slot: self.marginal(column) for column, slot in enumerate(self.state.errand.slots)}
 
     def chance_of_fit(self, venue: VenueSet) -> float:
         chance = 0.0

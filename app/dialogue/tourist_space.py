@@ -9,17 +9,17 @@ import math
 from collections.abc import Callable
 
 from app.dialogue import moves
-from app.dialogue.hearing import Question
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
+from app.dialogue.state import Question
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
 from policy_store.spaces import TOURIST
-from tourist_db import wants
 from tourist_db.geography import NEAREST
 from tourist_db.ontology import CONTACT_DETAILS
 from tourist_db.town import VenueSet
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import NEAR
+from tourist_db.wants import Want
 
 (
     ASK, CONFIRM, CONFIRM_AND_ASK, SELECT, OFFER, ANSWER, OFFER_ANOTHER, NO_MATCH, ASK_MORE,
@@ -63,7 +63,9 @@ class TouristSummary:
         chance = hearing.chance.get
         self.fits = now.current & now.matches != 0
         self.unseen = (
-            now.matches & ~town.set_of_ids(state.offered) if state.offered else now.matches
+            now.matches & ~town.set_of_ids(state.errand.offered)
+            if state.errand.offered
+            else now.matches
         )
         self.open_questions = town.open_questions(now.matches, now.goal)
         self._find_doubt()
@@ -90,12 +92,12 @@ class TouristSummary:
             1.0 if now.current else 0.0,
             current_fits,
             1.0 if self.fits else 0.0,
-            len(state.answered) / 3,
+            len(state.errand.answered) / 3,
             1.0 if self.unseen else 0.0,
             hearing.confidence,
             hearing.unheard,
             chance("inform", 0.0),
-            1.0 if state.pending else chance("request", 0.0),
+            1.0 if state.errand.pending else chance("request", 0.0),
             chance("reqalts", 0.0),
             objects if objects > denies else denies,
             affirms if affirms > acknowledges else acknowledges,
@@ -115,33 +117,35 @@ class TouristSummary:
         if len(now.hypotheses) == 1:
             return
         for column, wanted in enumerate(top):
-            for goal in now.state.goals:
+            for goal in now.state.errand.goals:
                 if goal[column] != wanted:
                     self._weigh_doubt(column)
                     break
 
     def _weigh_doubt(self, column: int) -> None:
-        want, chance, rival, rival_chance = "", 0.0, "", 0.0
+        want: Want = ""
+        rival: Want = ""
+        chance = rival_chance = 0.0
         for other, share in self.now.marginal(column).items():
             if share > chance:
                 want, chance, rival, rival_chance = other, share, want, chance
             elif share > rival_chance:
                 rival, rival_chance = other, share
-        slot = self.now.state.slots[column]
+        slot = self.now.state.errand.slots[column]
         if abs(chance - 0.5) < abs(self.doubted_chance - 0.5) and self._sayable(slot, want):
-            self.doubted_slot, self.doubted, self.doubted_chance = slot, want, chance
+            self.doubted_slot, self.doubted, self.doubted_chance = slot, str(want), chance
             rivalled = rival and self._sayable(slot, rival)
-            self.rival, self.rival_chance = (rival, rival_chance) if rivalled else ("", 0.0)
+            self.rival, self.rival_chance = (str(rival), rival_chance) if rivalled else ("", 0.0)
 
-    def _sayable(self, slot: str, want: str) -> bool:
+    def _sayable(self, slot: str, want: Want) -> bool:
         """One act can carry it, and it makes a difference."""
         only_type = slot == "type" and self.now.town.having(slot, want) == self.now.town.everything
-        return wants.is_single(want) and not only_type
+        return isinstance(want, str) and not only_type
 
     def _find_questions(self) -> None:
         """Answering one question too many costs little, so every possible one is answered."""
         state, heard = self.now.state, self.now.hearing.questions
-        self.questions: list[Question] = state.pending[:]
+        self.questions: list[Question] = state.errand.pending[:]
         self.sure_question = False
         if not heard:
             return
@@ -152,7 +156,7 @@ class TouristSummary:
                 if question not in self.questions and len(self.questions) < MAX_QUESTIONS:
                     self.questions.append(question)
                     if chance >= LIKELY and not self.fits:
-                        state.pending.append(question)
+                        state.errand.pending.append(question)
 
     def _find_candidates(self) -> VenueSet:
         """The venues that fit the likeliest goal that can be met, and most goals besides."""
@@ -160,7 +164,7 @@ class TouristSummary:
         if self.fits:
             # The venue under discussion may meet a new wish without being the nearest that does.
             anew = NEAR in now.goal and now.hearing.chance.get("inform", 0.0) >= LIKELY
-            return now.matches if anew and now.goal[NEAR].startswith(NEAREST) else now.current
+            return now.matches if anew and str(now.goal[NEAR]).startswith(NEAREST) else now.current
         found = now.matches
         for probability, goal, venues in now.hypotheses:
             if found:
@@ -169,7 +173,9 @@ class TouristSummary:
                 found = venues
         if "name" in now.goal:
             # Of namesakes, the visitor means the one that was mentioned.
-            return found & now.town.set_of_ids([*now.state.offered, *now.state.listed]) or found
+            return (
+                found & now.town.set_of_ids([*now.state.errand.offered, *now.state.listed]) or found
+            )
         return found
 
     def _find_chore(self) -> Move | None:
@@ -210,7 +216,7 @@ class TouristSummary:
             return ANSWER | (OFFER if doubtful and hearing.confidence < CERTAIN else 0)
         if self.fits and bye >= LIKELY and chance("request", 0.0) >= LIKELY and self.questions:
             return ANSWER  # never hang up on a question
-        if bye >= CERTAIN or (bye >= SURE and now.state.answered):
+        if bye >= CERTAIN or (bye >= SURE and now.state.errand.answered):
             return CLOSE
         if hearing.unheard >= SURE:
             return ASK_REPEAT | (0 if self.fits else checks | search & ASK)
@@ -305,12 +311,12 @@ class TouristSummary:
         move = tell(self.now, venue, self.questions)
         if venue.id != state.venue:
             return move
-        unsure = not state.pending and not (heard and max(heard.values()) >= CLEAR)
+        unsure = not state.errand.pending and not (heard and max(heard.values()) >= CLEAR)
         if (move.kind == "answer" and (unsure or len(move.acts) == 1)) or moves.is_repeat(
             state, move
         ):
             details = [slot for slot in CONTACT_DETAILS if slot in venue.facts]
-            fresh = [slot for slot in details if slot not in state.answered] or details
+            fresh = [slot for slot in details if slot not in state.errand.answered] or details
             extra = [(slot, None) for slot in fresh if (slot, None) not in self.questions]
             return tell(
                 self.now, venue, [*self.questions, *(extra[:1] if move.kind == "offer" else extra)]
@@ -322,5 +328,5 @@ class TouristSummary:
         now = self.now
         if self.unseen:
             return self._best(self.unseen)
-        earlier = (now.town.set_of_ids([venue]) & now.matches for venue in now.state.offered)
+        earlier = (now.town.set_of_ids([venue]) & now.matches for venue in now.state.errand.offered)
         return self._best(next(filter(None, earlier), now.current))

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from app.dialogue.hearing import Hearing
 from app.dialogue.plausibility import weigh
-from app.dialogue.state import DialogueState, Goal
+from app.dialogue.state import DialogueState, Partition
 from app.dialogue.weights import TrackerWeights
 from tourist_db import wants
 from tourist_db.town import Town, VenueSet
@@ -23,7 +23,7 @@ MAX_GOALS = 8
 MIN_PROBABILITY = 0.02
 """Relative to the top goal, as given out."""
 
-Hypothesis = tuple[float, Goal, VenueSet]
+Hypothesis = tuple[float, Partition, VenueSet]
 """A probability, a goal and the venues that match it."""
 
 _FIRST, _SECOND = itemgetter(0), itemgetter(1)
@@ -36,7 +36,7 @@ def track(
     _add_slots(state, hearing, town)
     evidence = weigh(state, hearing, town, weights)
 
-    slots, temper = state.slots, weights.temper
+    slots, temper = state.errand.slots, weights.temper
     ranked: list[Hypothesis] = []
     floor = total = tempered = 0.0
     for goal, mass in _ranked(evidence):
@@ -51,25 +51,25 @@ def track(
     if len(ranked) > 1:
         ranked.sort(key=_FIRST, reverse=True)
 
-    before, top = state.goals[0], ranked[0][1]
+    before, top = state.errand.goals[0], ranked[0][1]
     if before != top:
         for column, old in enumerate(before):
             if old and old != top[column]:
                 state.friction += 1
                 break
-    state.goals, state.evidence = [], []
+    state.errand.goals, state.errand.evidence = [], []
     hypotheses = []
     hopeless = weights.no_match_kept / weights.no_match
     for mass, goal, venues in ranked:
-        state.goals.append(goal)
-        state.evidence.append(mass / total if venues else mass / total * hopeless)
+        state.errand.goals.append(goal)
+        state.errand.evidence.append(mass / total if venues else mass / total * hopeless)
         hypotheses.append((mass**temper / tempered, goal, venues))
-    if hearing.prompt.claimed or state.grounded:
+    if hearing.prompt.claimed or state.errand.grounded:
         _ground(state, hearing)
     return hypotheses
 
 
-def _ranked(evidence: dict[Goal, float]) -> Iterable[tuple[Goal, float]]:
+def _ranked(evidence: dict[Partition, float]) -> Iterable[tuple[Partition, float]]:
     if len(evidence) == 1:
         return evidence.items()
     return sorted(evidence.items(), key=_SECOND, reverse=True)[:MAX_GOALS]
@@ -84,22 +84,24 @@ def _add_slots(state: DialogueState, hearing: Hearing, town: Town) -> None:
     if "affirm" in hearing.chance:
         spoken += [*hearing.prompt.confirming, *state.proposal]
     for slot in spoken:
-        if slot not in state.slots and slot in town.searchable:
-            state.slots.append(slot)
-            for row, goal in enumerate(state.goals):
-                state.goals[row] = (*goal, wants.UNSTATED)
+        if slot not in state.errand.slots and slot in town.searchable:
+            state.errand.slots.append(slot)
+            for row, goal in enumerate(state.errand.goals):
+                state.errand.goals[row] = (*goal, wants.UNSTATED)
     if len(town.ontology.types) == 1 and "type" in spoken:
         _assume_only_type(state, hearing, next(iter(town.ontology.types)))
 
 
 def _assume_only_type(state: DialogueState, hearing: Hearing, kind: str) -> None:
     """Hearing the town's only type is no evidence, and should not split any goal."""
-    column = state.slots.index("type")
-    if any(goal[column] not in (wants.UNSTATED, kind) for goal in state.goals):
+    column = state.errand.slots.index("type")
+    if any(goal[column] not in (wants.UNSTATED, kind) for goal in state.errand.goals):
         return
     for rank, (reading, confidence) in enumerate(hearing.readings):
         if reading.wanted.get("type") == kind:
-            state.goals = [(*goal[:column], kind, *goal[column + 1 :]) for goal in state.goals]
+            state.errand.goals = [
+                (*goal[:column], kind, *goal[column + 1 :]) for goal in state.errand.goals
+            ]
             rest = {slot: want for slot, want in reading.wanted.items() if slot != "type"}
             hearing.readings[rank] = replace(reading, wanted=rest), confidence
 
@@ -107,11 +109,11 @@ def _assume_only_type(state: DialogueState, hearing: Hearing, kind: str) -> None
 def _ground(state: DialogueState, hearing: Hearing) -> None:
     """Note the top goal's wants that the visitor has now confirmed, or heard and let pass."""
     prompt = hearing.prompt
-    for column, want in enumerate(state.goals[0]):
-        slot = state.slots[column]
-        known, sureness = state.grounded.get(slot, (want, 0.0))
+    for column, want in enumerate(state.errand.goals[0]):
+        slot = state.errand.slots[column]
+        known, sureness = state.errand.grounded.get(slot, (want, 0.0))
         if known != want:
-            del state.grounded[slot]
+            del state.errand.grounded[slot]
             sureness = 0.0
         claimed = prompt.claimed.get(slot)
         if want and claimed and (want in claimed or wants.accepts(want, claimed)):
@@ -125,4 +127,4 @@ def _ground(state: DialogueState, hearing: Hearing) -> None:
                 if agrees and slot not in reading.denied:
                     assent += confidence
             if assent > sureness:
-                state.grounded[slot] = want, assent
+                state.errand.grounded[slot] = want, assent

@@ -47,9 +47,11 @@ def assess(
             if turn.label is None:
                 continue
             truth = dict(zip(slots, true_goal(turn.label, slots), strict=True))
-            reachable = all(slot in state.slots for slot, value in truth.items() if value)
+            reachable = all(slot in state.errand.slots for slot, value in truth.items() if value)
             checks = [
-                (column, truth[slot]) for column, slot in enumerate(state.slots) if slot in truth
+                (column, truth[slot])
+                for column, slot in enumerate(state.errand.slots)
+                if slot in truth
             ]
             chances = [
                 chance
@@ -62,7 +64,7 @@ def assess(
     return Fit(loss, right / max(turns, 1))
 
 
-def _shown(want: str) -> str:
+def _shown(want: wants.Want) -> wants.Want:
     """Labels, like a reply's `goal`, leave out what is only ruled out."""
     return wants.UNSTATED if wants.is_exclusion(want) else want
 

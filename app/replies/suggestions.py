@@ -67,7 +67,9 @@ def suggest(now: Situation, move: Move) -> list[str]:
     if move.kind == "count":
         return ["List them", START_OVER]
     if move.venue:
-        open_details = (s for s in DETAILS if s in move.venue.facts and s not in now.state.answered)
+        open_details = (
+            s for s in DETAILS if s in move.venue.facts and s not in now.state.errand.answered
+        )
         other = START_OVER if move.kind == "no_other" or "name" in now.goal else "Anything else?"
         return [*(DETAILS[slot] for slot in islice(open_details, 2)), other, GOODBYE]
     if now.goal:

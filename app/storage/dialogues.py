@@ -10,14 +10,13 @@ import sqlalchemy as sa
 
 from app.dialogue.state import DialogueState
 from app.storage.statements import execute_many
+from app.storage.states import decode_state
 from app.storage.tables import OFFERED, dialogues, turns
 from app.turns.pipeline import Answer
 from cicerone.errors import NotFound
 from cicerone.records import encode
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from cicerone.wire.turns import Utterance
-
-_decode_state = msgspec.json.Decoder(DialogueState).decode
 
 _READ = sa.select(
     dialogues.c.id, dialogues.c.state, dialogues.c.stage, dialogues.c.updated_at
@@ -49,7 +48,7 @@ def unknown(dialogue_id: str) -> NotFound:
 
 def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Stored]:
     rows = connection.execute(_READ, {"ids": ids}).all() if ids else ()
-    return {key: Stored(_decode_state(state), stage, at) for key, state, stage, at in rows}
+    return {key: Stored(decode_state(state), stage, at) for key, state, stage, at in rows}
 
 
 def ongoing(

@@ -52,6 +52,6 @@ def note_system_turn(state: DialogueState, town: Town, system: SystemTurn) -> No
     for act in acts:
         if act.act == "offer" and act.value:
             namesakes = town.names.get(canonical(act.value))
-            state.venue = town.venues[namesakes[0]].id if namesakes else ELSEWHERE
-            if state.venue not in state.offered:
-                state.offered.append(state.venue)
+            state.errand.venue = town.venues[namesakes[0]].id if namesakes else ELSEWHERE
+            if state.errand.venue not in state.errand.offered:
+                state.errand.offered.append(state.errand.venue)

@@ -9,7 +9,7 @@ from hashlib import blake2b
 
 import msgspec
 
-from app.dialogue.state import DialogueState
+from app.dialogue.state import VERSION, DialogueState
 from app.storage.catalog import Catalog
 from app.turns.admission import Result, admit, each, new_state, results
 from app.turns.pipeline import Ready, converse
@@ -32,7 +32,8 @@ class SimulatedTurns:
 
     def __init__(self, catalog: Catalog, token: str) -> None:
         self._catalog = catalog
-        self._key = blake2b(key=blake2b(token.encode()).digest(), digest_size=SEAL_BYTES)
+        key = blake2b(token.encode()).digest()
+        self._key = blake2b(key=key, salt=b"%d" % VERSION, digest_size=SEAL_BYTES)
         self._given_out: OrderedDict[bytes, DialogueState] = OrderedDict()
         """Most states come straight back to this server, which then need not unpack them."""
         self.answered = 0

@@ -60,9 +60,9 @@ def _about_venues(act: str, names: tuple[str, ...], state: DialogueState, town: 
     if names[1:]:
         met = (town.venue(venue) for venue in (*state.listed, *state.offered))
         seen = {canonical(venue.name) for venue in met if venue}
-        if "name" in state.slots:
+        if "name" in state.errand.slots:
             # After "Pizza Hut", "the Cherry Hinton one" is one of its branches.
-            sought = state.goals[0][state.slots.index("name")]
+            sought = state.errand.want("name")
             seen.update(() if wants.is_exclusion(sought) else wants.values_of(sought))
         names = tuple(name for name in names if name in seen) or names
     return [Act("deny" if act == "deny" else "inform", "name", name) for name in names]
@@ -73,7 +73,7 @@ def _referent(slot: str, mark: str, state: DialogueState, town: Town) -> tuple[s
         venue = town.venue(_pointed_at(mark, state))
         return (canonical(venue.name),) if venue else ()
     venue = town.venue(state.venue)
-    held = dict(zip(state.slots, state.goals[0], strict=True)).get(slot, wants.UNSTATED)
+    held = state.errand.want(slot)
     if venue and slot in venue.facts:
         current = tuple(canonical(value) for value in venue.values(slot))
     else:

@@ -175,8 +175,8 @@ class _Reading:
         elif not venue and (unknown := self.landmarks.stranger(self.words, end, link)):
             origin = unknown
         if origin is None and link == stop and self.here != HERE:
-            sought = dict(zip(self.state.slots, self.state.goals[0], strict=True)).get(NEAR, "")
-            origin = None if self.town.landmark(sought) else self.here
+            sought = self.state.errand.want(NEAR)
+            origin = None if isinstance(sought, str) and self.town.landmark(sought) else self.here
         elif origin is None and link < stop:
             areas = [m.values[0] for m in self.mentions if link < m.start < stop and m.values]
             origin = None if areas == ["centre"] else " ".join(self.words[link + 1 : stop]) or None

@@ -89,9 +89,8 @@ class _Turn:
     def _asks_about_a_venue(self) -> bool:
         return any(m.slot not in _NOT_OF_A_VENUE for m in self._likely("request", "confirm"))
 
-    def _held(self, slot: str) -> str:
-        slots = self.state.slots
-        return self.state.goals[0][slots.index(slot)] if slot in slots else wants.UNSTATED
+    def _held(self, slot: str) -> wants.Want:
+        return self.state.errand.want(slot)
 
     def _forget(self, *slots: str) -> None:
         for meaning in [m for m in self.chances if m.slot in slots]:
@@ -192,7 +191,7 @@ class _Turn:
 
     def first_wish(self) -> None:
         """With nothing else to go on, "a museum" is a wish however much chat surrounds it."""
-        if self.state.slots or self.state.venue is not None:
+        if self.state.errand.slots or self.state.venue is not None:
             return
         if self._likely("inform", "deny") or not NEGATORS.isdisjoint(self.words):
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from app.dialogue.hearing import Question
+from app.dialogue.state import Question
 from app.english.glossary import glossary
 from app.english.writing.opening_hours import spell_hours
 from app.english.writing.wording import (

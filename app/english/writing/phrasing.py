@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from app.dialogue import moves
 from app.dialogue.errands import unknown_place
-from app.dialogue.hearing import Question
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
+from app.dialogue.state import Question
 from app.english.glossary import glossary
 from app.english.writing import asking, facts
 from app.english.writing.wording import (
@@ -165,9 +165,10 @@ def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Quest
     given: dict[Question, list[str]] = {}
     for wanted, slot in (("near", "distance"), ("open", "open")):
         want = now.goal.get(wanted, wants.UNSTATED)
-        plain = wants.constrains(want) and wants.is_single(want) and slot not in asked
+        if not isinstance(want, str) or not wants.constrains(want) or slot in asked:
+            continue
         itself = wanted == "near" and now.town.landmark(want) is venue
-        if plain and not itself and (told := now.town.tell(venue, slot, want, now.goal)):
+        if not itself and (told := now.town.tell(venue, slot, want, now.goal)):
             given[slot, want] = told
     return given
 

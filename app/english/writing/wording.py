@@ -179,7 +179,7 @@ def noun_phrase(values: Values, conjunction: str, many: bool = False, noun: str 
     return " ".join([*before, head, *after])
 
 
-def goal_phrase(goal: Mapping[str, str], town: Town, many: bool = False) -> str:
+def goal_phrase(goal: Mapping[str, wants.Want], town: Town, many: bool = False) -> str:
     """What the visitor is after, without its article."""
     held = {slot: want for slot, want in goal.items() if wants.constrains(want)}
     asked = {slot: wants.values_of(w) for slot, w in held.items() if not wants.is_exclusion(w)}

@@ -229,5 +229,5 @@ class _Generator:
         }
         has_venue = situation in ("offered", "wrapping up") or rng.random() < 0.25
         state = DialogueState("", "", last_acts=acts[situation], last_action=situation)
-        state.venue = venue.id if has_venue else None
+        state.errand.venue = venue.id if has_venue else None
         return state

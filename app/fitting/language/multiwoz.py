@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from app.dialogue.state import DialogueState, PlainAct
+from app.dialogue.state import DialogueState, Errand, PlainAct
 from app.fitting.language.corpora import CUES, plain_acts, silent_on
 from app.fitting.language.examples import Example, Lesson
 from app.understanding.choices import Meaning
@@ -151,4 +151,6 @@ def _state(clerk: dict[str, Any]) -> DialogueState:
             act = "canthelp" if kind == "NoOffer" else "offer" if slot == "name" else "inform"
             acts.append((act, slot, value))
     has_venue = bool(clerk["dialog_act"]) and all(act != "request" for act, _, _ in acts)
-    return DialogueState("", "", venue=1 if has_venue else None, last_acts=acts, last_action="any")
+    return DialogueState(
+        "", "", errand=Errand(venue=1 if has_venue else None), last_acts=acts, last_action="any"
+    )
