@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 from msgspec import Meta
 
 from cicerone.errors import Invalid
-from cicerone.records import Record
+from cicerone.records import Record, doc
 
 UserActName = Literal[
     "hello", "inform", "request", "confirm", "deny", "affirm", "negate", "reqalts", "reqmore",
@@ -42,14 +42,20 @@ Confidence = Annotated[float, Meta(ge=0, le=1.05)]
 
 
 class Act(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True):  # type: ignore[misc]
-    act: Annotated[str, Meta(max_length=40)]
-    """A visitor's: hello inform request confirm deny affirm negate reqalts reqmore repeat restart
-    ack thankyou bye help. The guide's: welcomemsg request expl-conf impl-conf select offer inform
-    canthelp reqmore repeat bye."""
-    slot: Annotated[str, Meta(max_length=200)] | None = None
-    """One of the town's, or `this` for whatever was just asked about."""
-    value: str | None = None
-    """`dontcare` lifts a constraint."""
+    act: Annotated[
+        str,
+        Meta(max_length=40),
+        doc(
+            "A visitor's: hello inform request confirm deny affirm negate reqalts reqmore repeat "
+            "restart ack thankyou bye help. The guide's: welcomemsg request expl-conf impl-conf "
+            "select offer inform canthelp reqmore repeat bye."
+        ),
+    ]
+    slot: Annotated[
+        Annotated[str, Meta(max_length=200)] | None,
+        doc("One of the town's, or `this` for whatever was just asked about."),
+    ] = None
+    value: Annotated[str | None, doc("`dontcare` lifts a constraint.")] = None
 
 
 class ScoredActs(Record, forbid_unknown_fields=True):

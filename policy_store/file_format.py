@@ -1,5 +1,6 @@
 """The policy file: JSON that holds arrays as base64, under a checksum. Reading one runs no code."""
 
+import codecs
 import hashlib
 import math
 from typing import Any
@@ -20,6 +21,12 @@ VERSION = 1
 MAX_BYTES = 32 * 2**20
 MAX_MAGNITUDE = 1e12
 """Far above any trained weight, and low enough that no score can overflow."""
+_COUNTS = frozenset({
+    "batch", "curve_dialogues", "dialogues", "evaluation_dialogues", "first_round", "iterations",
+    "matches", "max_points", "max_turns", "memory", "patience", "seed", "sweeps", "width",
+})  # fmt: skip
+"""The checksum spells these fields of the provenance as `1`, and all other numbers as `1.0`.
+This is part of the format: a change to the list would void the checksums of existing files."""
 
 
 class _Array(msgspec.Struct, forbid_unknown_fields=True):
@@ -45,12 +52,31 @@ class _File(msgspec.Struct):
 
 
 def _checksum(content: _Content) -> str:
+    """The same however a JSON tool has ordered the keys or spelled the numbers."""
+    return _digest(msgspec.structs.replace(content, provenance=_respelled(content.provenance)))
+
+
+def _respelled(value: Any, field: str = "") -> Any:
+    if isinstance(value, dict):
+        return {key: _respelled(item, key) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_respelled(item, field) for item in value]
+    if type(value) in (int, float) and abs(value) < 2**53 and value == int(value):
+        return int(value) if field in _COUNTS else float(value)
+    return value
+
+
+def _digest(content: _Content) -> str:
     return "sha256:" + hashlib.sha256(msgspec.json.encode(content, order="sorted")).hexdigest()
 
 
 def checksum_of(file: bytes) -> str:
     """The checksum that a file claims. `read` is what proves it."""
-    return msgspec.json.decode(file, type=_File).checksum
+    return _envelope(file).checksum
+
+
+def _envelope(file: bytes) -> _File:
+    return msgspec.json.decode(file.removeprefix(codecs.BOM_UTF8), type=_File)
 
 
 def write(policy: Policy) -> bytes:
@@ -68,14 +94,15 @@ def write(policy: Policy) -> bytes:
 def read(file: bytes) -> Policy:
     """Raises `Invalid`, with the cause, for any file that could not serve."""
     try:
-        envelope = msgspec.json.decode(file, type=_File)
+        envelope = _envelope(file)
         if (envelope.format, envelope.version) != (FORMAT, VERSION):
             raise Invalid(
                 f"The file's format is {envelope.format!r}, version {envelope.version}; this "
                 f"release reads {FORMAT!r}, version {VERSION}. Upgrade Cicerone to open it."
             )
         content = msgspec.json.decode(envelope.content, type=_Content)
-        if _checksum(content) != envelope.checksum:
+        # Release 0.1.0 summed the numbers as they were spelled.
+        if envelope.checksum not in (_checksum(content), _digest(content)):
             raise Invalid("The policy file is corrupt: its checksum is wrong. Export it again.")
         provenance = Provenance.model_validate(content.provenance)
     except ValidationError as error:

@@ -1,9 +1,6 @@
 """For routes that read and write their own JSON, as FastAPI's way costs several times as much."""
 
-import ast
-import inspect
 from functools import cache
-from itertools import pairwise
 from typing import Annotated, Any
 
 import msgspec
@@ -39,23 +36,4 @@ def describe_body(kind: type[Record], example: object, or_many: bool = False) ->
 
 @cache
 def record_schemas() -> dict[str, Any]:
-    schemas = msgspec.json.schema_components(_DOCUMENTED, ref_template=_REFERENCE)[1]
-    _describe_fields(Record, {}, schemas)
-    return schemas
-
-
-def _describe_fields(
-    kind: type[Record], inherited: dict[str, str], schemas: dict[str, Any]
-) -> None:
-    """The string under a field is its description, as in our pydantic models."""
-    [definition] = ast.parse(inspect.getsource(kind)).body
-    notes = dict(inherited)
-    for pair in pairwise(ast.iter_child_nodes(definition)):
-        match pair:
-            case ast.AnnAssign(ast.Name(field)), ast.Expr(ast.Constant(str(note))):
-                notes[field] = " ".join(note.split())
-    for field, schema in schemas.get(kind.__name__, {}).get("properties", {}).items():
-        if field in notes:
-            schema["description"] = notes[field]
-    for subclass in kind.__subclasses__():
-        _describe_fields(subclass, notes, schemas)
+    return msgspec.json.schema_components(_DOCUMENTED, ref_template=_REFERENCE)[1]

@@ -15,6 +15,7 @@ from app.api.access import guarded, note_credentials
 from app.api.problems import problem_response
 from app.api.rate_limit import RateLimit
 from app.api.services import Services
+from cicerone.errors import Invalid, RateLimited, TooLarge
 from cicerone.runtime.logs import request_id
 
 MIB = 2**20
@@ -68,14 +69,13 @@ class Gate:
         if not is_operator and scope["path"].startswith(RATE_LIMITED):
             address = scope["client"][0] if scope.get("client") else ""
             if seconds := self._rate_limit.seconds_to_wait(address):
-                return problem_response(
-                    429,
+                refusal = RateLimited(
                     f"Your address has made over {self._rate_limit.per_minute} requests in a "
-                    f"minute. Try again in {seconds} s.",
-                    retry_after=seconds,
+                    f"minute. Try again in {seconds} s."
                 )
+                return problem_response(refusal, retry_after=seconds)
         if "\0" in scope["path"] or b"%00" in scope["query_string"]:
-            return problem_response(422, "The address holds a NUL character. Remove it.")
+            return problem_response(Invalid("The address holds a NUL character. Remove it."))
         return self._for_operators if is_operator else self._for_visitors
 
 
@@ -85,4 +85,4 @@ def _too_large(scope: Scope, start: Message) -> Response | None:
         return None
     limit = scope[MAX_BODY_SIZE_SCOPE_KEY]
     mend = ", or the operator's token" if limit == MAX_VISITOR_BODY else ""
-    return problem_response(413, f"The body is over {limit / MIB:g} MiB. Send less{mend}.")
+    return problem_response(TooLarge(f"The body is over {limit / MIB:g} MiB. Send less{mend}."))

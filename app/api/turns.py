@@ -80,4 +80,4 @@ async def _take_many(desk: Desk, body: bytes) -> list[object]:
     for place, outcome in zip(stored, await desk.store([*stored.values()]), strict=True):
         results[place] = outcome
     describe = cache(diagnose)  # turns that fail together share their error
-    return [problem(*describe(r)) if isinstance(r, BaseException) else r for r in results]
+    return [problem(describe(r)) if isinstance(r, BaseException) else r for r in results]

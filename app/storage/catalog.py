@@ -7,7 +7,7 @@ from app.storage.database import Database
 from app.understanding.model import load_model
 from app.understanding.parser import Listener
 from cicerone.acts import canonical
-from cicerone.errors import Invalid, NotFound
+from cicerone.errors import Invalid, UnknownTown
 from cicerone.runtime.process import collector_paused
 from policy_store import file_format, serving
 from policy_store import store as policies
@@ -74,7 +74,7 @@ class Catalog:
         listener = self._listeners.get(name) or self._listeners.get(canonical(name))
         if listener is None:
             known = ", ".join(sorted(self._listeners))
-            raise NotFound(f"There is no town {name!r}. Import it, or choose one of: {known}.")
+            raise UnknownTown(f"There is no town {name!r}. Import it, or choose one of: {known}.")
         return listener
 
     def town(self, name: str | None) -> Town:

@@ -13,7 +13,7 @@ from app.storage.statements import execute_many
 from app.storage.states import decode_state
 from app.storage.tables import OFFERED, dialogues, turns
 from app.turns.pipeline import Answer
-from cicerone.errors import NotFound
+from cicerone.errors import UnknownDialogue
 from cicerone.records import encode
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from cicerone.wire.turns import Utterance
@@ -42,8 +42,10 @@ def new_id() -> str:
     return first_id_at(time.time()) + secrets.token_hex(16)
 
 
-def unknown(dialogue_id: str) -> NotFound:
-    return NotFound(f"There is no dialogue {dialogue_id!r}. Leave dialogue_id out to start one.")
+def unknown(dialogue_id: str) -> UnknownDialogue:
+    return UnknownDialogue(
+        f"There is no dialogue {dialogue_id!r}. Leave dialogue_id out to start one."
+    )
 
 
 def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Stored]:

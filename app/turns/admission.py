@@ -6,7 +6,7 @@ from typing import TypeVar
 from app.dialogue.state import DialogueState
 from app.storage.catalog import Catalog, check_space
 from app.turns.pipeline import Answer, Ready, seeded_chance
-from cicerone.errors import CiceroneError, Conflict, Invalid
+from cicerone.errors import CiceroneError, Invalid, WrongTurn
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from cicerone.wire.turns import Reply, Turn
 from policy_store.policy import Policy
@@ -27,7 +27,7 @@ def admit(
     catalog: Catalog, turn: Turn, dialogue_id: str, state: DialogueState, policy: Policy
 ) -> Ready:
     if turn.turn is not None and turn.turn != state.turn + 1:
-        raise Conflict(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
+        raise WrongTurn(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
     if state.turn >= MAX_TURNS_PER_DIALOGUE:
         raise Invalid(f"A dialogue has at most {MAX_TURNS_PER_DIALOGUE} turns. Start a new one.")
     listener = catalog.listener(state.town)

@@ -15,7 +15,7 @@ from app.storage.database import Database
 from app.storage.dialogues import Stored
 from app.turns.admission import Result, admit, each, new_state, results
 from app.turns.pipeline import Answer, Ready, converse
-from cicerone.errors import Conflict, Invalid, NotFound
+from cicerone.errors import Invalid, UnknownDialogue, WrongTurn
 from cicerone.wire.turns import Reply, Turn
 from policy_store import store as policies
 
@@ -91,13 +91,13 @@ class StoredTurns:
         if turn.turn is not None and turn.turn <= state.turn:
             earlier = dialogues.read_turn(connection, turn.dialogue_id, turn.turn)
             if earlier is None or log.decode_said(earlier.said) != dialogues.kept_of(turn):
-                raise Conflict(
+                raise WrongTurn(
                     f"Turn {turn.turn} has been answered, and it said something else. "
                     f"Send this one as turn {state.turn + 1}."
                 )
             return log.decode_reply(earlier.reply)
         if stored.updated_at < active_since:
-            raise NotFound(
+            raise UnknownDialogue(
                 f"The dialogue has expired after {self._settings.idle_hours:g} idle hours. "
                 "Leave dialogue_id out to start a new one."
             )

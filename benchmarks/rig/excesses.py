@@ -40,8 +40,8 @@ def nested(depth):
 
 EXCESSES = [
     turn("visitor's body", b" " * (MIB // 4 + 1), "over 0.25 MiB", 413),
-    turn("nesting of a turn", nested(201), "text: Expected `str"),
-    turn("unknown fields", dict.fromkeys(range(20_000), 0), "no such field"),
+    turn("nesting of a turn", nested(201), "Expected `str"),
+    turn("unknown fields", dict.fromkeys(range(20_000), 0), "unknown field"),
     turn("text", {"text": "x" * 2_001}, "2000"),
     turn("hypothesis", {"asr": [{"text": "x" * 2_001}]}, "2000"),
     turn("asr list", {"asr": [{"text": "x"}] * 101}, "100"),
@@ -50,7 +50,7 @@ EXCESSES = [
     turn(
         "value", {"slu": [{"acts": [{"act": "inform", "slot": "food", "value": "x" * 201}]}]}, "200"
     ),
-    turn("NaN confidence", {"asr": [{"text": "x", "confidence": float("nan")}]}, "confidence"),
+    turn("NaN confidence", {"asr": [{"text": "x", "confidence": float("nan")}]}, "NaN"),
     turn("negative confidence", {"slu": [{"acts": [], "confidence": -0.1}]}, "confidence"),
     turn("confidence over 1", {"slu": [{"acts": [], "confidence": 90}]}, "confidence"),
     Excess("array", "/v1/turns", lambda: [{"text": "a bar"}] * 2_001, 422, "2000"),

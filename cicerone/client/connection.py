@@ -93,6 +93,8 @@ class Connection:
             ) from error
         if response.is_success:
             return response
-        is_problem = response.headers.get("content-type") == "application/problem+json"
+        if response.headers.get("content-type") == "application/problem+json":
+            problem = response.json()
+            raise error_for(response.status_code, problem["detail"], problem["type"])
         plain = f"{self.url} answered {response.status_code} {response.reason_phrase}."
-        raise error_for(response.status_code, response.json()["detail"] if is_problem else plain)
+        raise error_for(response.status_code, plain)

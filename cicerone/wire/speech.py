@@ -1,13 +1,17 @@
 """Spoken turns."""
 
+from typing import Annotated
+
 from pydantic import BaseModel
 
+from cicerone.records import doc
 from cicerone.wire.turns import Reply, ScoredText
 
 
 class SpokenReply(Reply, kw_only=True):
-    asr: list[ScoredText]
-    """What was heard, the likeliest first. Empty where nobody spoke."""
+    asr: Annotated[
+        list[ScoredText], doc("What was heard, the likeliest first. Empty where nobody spoke.")
+    ]
 
 
 class SpeechStatus(BaseModel):

@@ -6,7 +6,7 @@ from msgspec import Meta
 from pydantic import Field
 
 from cicerone.acts import Act, Confidence, ScoredActs
-from cicerone.records import Record
+from cicerone.records import Record, doc
 
 MAX_TEXT = 2_000
 MAX_N_BEST = 100
@@ -27,6 +27,12 @@ class ScoredText(Record, forbid_unknown_fields=True):
     confidence: Confidence = 1.0
 
 
+ScoredTexts = Annotated[list[ScoredText], Meta(max_length=MAX_N_BEST)]
+ScoredMeanings = Annotated[list[ScoredActs], Meta(max_length=MAX_N_BEST)]
+TurnNumber = Annotated[int, Meta(ge=1, le=1_000_000)]
+Seed = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+
+
 class Position(Record, forbid_unknown_fields=True):
     latitude: Annotated[float, Meta(ge=-90, le=90)]
     longitude: Annotated[float, Meta(ge=-180, le=180)]
@@ -35,39 +41,52 @@ class Position(Record, forbid_unknown_fields=True):
 class Utterance(Record, kw_only=True, omit_defaults=True):
     """What the visitor said, as words, a recogniser's list or a list of acts."""
 
-    text: Words | None = None
-    """What the visitor typed. It is passed over where `asr` has entries."""
-    asr: Annotated[list[ScoredText], Meta(max_length=MAX_N_BEST)] | None = None
-    """A recogniser's N-best list."""
-    slu: Annotated[list[ScoredActs], Meta(max_length=MAX_N_BEST)] | None = None
-    """An N-best list of acts. It may come with words. Confidences may sum to less than 1."""
-    position: Position | None = None
-    """Where the visitor is, for "near me". It is not stored."""
+    text: Annotated[
+        Words | None, doc("What the visitor typed. It is passed over where `asr` has entries.")
+    ] = None
+    asr: Annotated[ScoredTexts | None, doc("A recogniser's N-best list.")] = None
+    slu: Annotated[
+        ScoredMeanings | None,
+        doc("An N-best list of acts. It may come with words. Confidences may sum to less than 1."),
+    ] = None
+    position: Annotated[
+        Position | None, doc('Where the visitor is, for "near me". It is not stored.')
+    ] = None
 
 
 class Turn(Utterance, kw_only=True, forbid_unknown_fields=True):
     """Leave `dialogue_id` out to start a dialogue."""
 
-    dialogue_id: Identifier | None = None
-    """From an earlier reply."""
-    town: Identifier | None = None
-    """Read when a dialogue starts. The server's default town if left out."""
-    turn: Annotated[int, Meta(ge=1, le=1_000_000)] | None = None
-    """The number that the reply will carry. Sent again, the turn gets its stored reply."""
-    include: Annotated[tuple[Literal["belief", "why", "features"], ...], Meta(max_length=3)] = ()
-    """What to add to the reply. `features` takes the token."""
-    policy: Identifier | None = None
-    """The policy for a new dialogue. Takes the token."""
-    simulated: bool = False
-    """Store nothing: each reply carries the `state` to send with the next turn. Takes the token."""
-    state: bytes | None = None
-    """The last simulated reply's, unchanged."""
-    exploration: Annotated[float, Meta(ge=0, le=1)] = 0.0
-    """The chance that a random allowed action replaces the policy's. Takes the token."""
-    seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
-    """Decides the exploration. Takes the token."""
-    acts_only: bool = False
-    """Leave the reply's `text` empty and its `venue` null, as a simulator reads neither."""
+    dialogue_id: Annotated[Identifier | None, doc("From an earlier reply.")] = None
+    town: Annotated[
+        Identifier | None,
+        doc("Read when a dialogue starts. The server's default town if left out."),
+    ] = None
+    turn: Annotated[
+        TurnNumber | None,
+        doc("The number that the reply will carry. Sent again, the turn gets its stored reply."),
+    ] = None
+    include: Annotated[
+        tuple[Literal["belief", "why", "features"], ...],
+        Meta(max_length=3),
+        doc("What to add to the reply. `features` takes the token."),
+    ] = ()
+    policy: Annotated[Identifier | None, doc("For a new dialogue. Takes the token.")] = None
+    simulated: Annotated[
+        bool,
+        doc("Store nothing: each reply carries the `state` for the next turn. Takes the token."),
+    ] = False
+    state: Annotated[bytes | None, doc("The last simulated reply's, unchanged.")] = None
+    exploration: Annotated[
+        float,
+        Meta(ge=0, le=1),
+        doc("The chance that a random allowed action replaces the policy's. Takes the token."),
+    ] = 0.0
+    seed: Annotated[Seed | None, doc("Decides the exploration. Takes the token.")] = None
+    acts_only: Annotated[
+        bool,
+        doc("Leave the reply's `text` empty and its `venue` null, as a simulator reads neither."),
+    ] = False
 
 
 class Hypothesis(Record):
@@ -76,22 +95,21 @@ class Hypothesis(Record):
     constraints: dict[str, str]
     probability: float
     matches: int
-    venues: list[str]
-    """The names of the first few matches."""
-    grounded: list[str]
-    """The slots whose value the visitor has confirmed or let pass."""
+    venues: Annotated[list[str], doc("The names of the first few matches.")]
+    grounded: Annotated[
+        list[str], doc("The slots whose value the visitor has confirmed or let pass.")
+    ]
     excluded: dict[str, list[str]]
 
 
 class Belief(Record):
-    goal: dict[str, str]
-    """The likeliest goal, without the slots that the visitor has not spoken of."""
-    slots: dict[str, dict[str, float]]
-    """Each value's probability."""
-    requested: list[str]
-    """The facts that this turn asked for."""
-    hypotheses: list[Hypothesis]
-    """Whole goals, likeliest first."""
+    goal: Annotated[
+        dict[str, str],
+        doc("The likeliest goal, without the slots that the visitor has not spoken of."),
+    ]
+    slots: Annotated[dict[str, dict[str, float]], doc("Each value's probability.")]
+    requested: Annotated[list[str], doc("The facts that this turn asked for.")]
+    hypotheses: Annotated[list[Hypothesis], doc("Whole goals, likeliest first.")]
 
 
 class Why(Record):
@@ -106,39 +124,31 @@ class Decision(Record):
     """A learner's view of one turn. `GET /v1/spaces` names the features and actions."""
 
     features: list[float]
-    mask: int
-    """Bit `i` is set where action `i` was allowed."""
+    mask: Annotated[int, doc("Bit `i` is set where action `i` was allowed.")]
     action: int
 
 
 class Reply(Record, omit_defaults=True):
     dialogue_id: str
-    turn: int
-    """The first is 1."""
+    turn: Annotated[int, doc("The first is 1.")]
     text: str
     acts: list[Act]
-    venue: Facts | None
-    """The venue under discussion, keyed by slot."""
-    done: bool
-    """The guide has said goodbye. A further turn still gets an answer."""
-    policy: str
-    """The one that the dialogue started with."""
-    suggestions: list[str] | None = None
-    """Answers to offer as buttons."""
-    belief: Belief | None = None
-    """Where `include` names it."""
-    why: Why | None = None
-    """Where `include` names it."""
-    decision: Decision | None = None
-    """Where `include` names `features`."""
-    state: bytes | None = None
-    """Of a simulated dialogue, to be sent with its next turn."""
+    venue: Annotated[Facts | None, doc("The venue under discussion, keyed by slot.")]
+    done: Annotated[bool, doc("The guide has said goodbye. A further turn still gets an answer.")]
+    policy: Annotated[str, doc("The one that the dialogue started with.")]
+    suggestions: Annotated[list[str] | None, doc("Answers to offer as buttons.")] = None
+    belief: Annotated[Belief | None, doc("Where `include` names it.")] = None
+    why: Annotated[Why | None, doc("Where `include` names it.")] = None
+    decision: Annotated[Decision | None, doc("Where `include` names `features`.")] = None
+    state: Annotated[
+        bytes | None, doc("Of a simulated dialogue, to be sent with its next turn.")
+    ] = None
 
 
 class Problem(Record):
     """RFC 9457 problem details."""
 
-    type: str
+    type: Annotated[str, doc("What a program should go by, such as `urn:cicerone:unknown-town`.")]
     title: str
     status: int
-    detail: str
+    detail: Annotated[str, doc("The cause and the mend, for people. Its wording may change.")]

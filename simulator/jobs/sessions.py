@@ -74,7 +74,7 @@ def _open(visitor: Visitor, policy: str, exploration: float | None, seed: int) -
 def _go_on(call: _Call, reply: Reply | Problem, transcribe: bool) -> bool:
     """Give the visitor the reply, and take their next turn if they have one."""
     if isinstance(reply, Problem):
-        raise error_for(reply.status, reply.detail)
+        raise error_for(reply.status, reply.detail, reply.type)
     visitor, last = call.visitor, call.turn
     visitor.user.hear(reply.acts)
     if reply.decision is not None:

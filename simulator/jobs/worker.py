@@ -18,7 +18,7 @@ from dbos import error as dbos_errors
 from pydantic import TypeAdapter
 
 from cicerone.client import Client
-from cicerone.errors import Conflict, Invalid, NotFound, Unauthorized, Unavailable
+from cicerone.errors import Conflict, Invalid, NotFound, Unauthorized, Unavailable, UnknownTown
 from cicerone.runtime import engines
 from cicerone.runtime.logs import log_as_json, logger
 from cicerone.runtime.process import settle_heap
@@ -109,13 +109,19 @@ def _fan_out(job: Callable[[Json], Json], grid: TrainJob | EvaluateJob) -> Json:
     return {}
 
 
+def _lacks_town(response: httpx.Response) -> bool:
+    """Whether the reply, or any of an array of replies, is the problem of an unknown town."""
+    # A type is a fixed name, so there is no need to parse 512 replies a second time.
+    return b'"type":"%s"' % UnknownTown.problem_type.encode() in response.read()
+
+
 def _work(settings: Settings, wanted: TrainJob | EvaluateJob, lost: threading.Event) -> Json:
     started = time.monotonic()
 
     def wait_for_town(response: httpx.Response) -> None:
         """The server that took the job has its town, but another may still be loading it."""
         early = time.monotonic() < started + TOWN_PATIENCE_SECONDS
-        if early and b'"detail":"There is no town' in response.read():
+        if early and _lacks_town(response):
             raise Unavailable("This server does not have the town yet.")
 
     def stop_if_lost(_: httpx.Request) -> None:

@@ -120,7 +120,7 @@ def test_a_long_array_keeps_its_order(site):
     items = site.operator.post("/v1/turns", json=turns).json()
     assert [item["dialogue_id"] for item in items[0::3]] == [str(n) for n in range(0, 150, 3)]
     assert [said(site, item["dialogue_id"]) for item in items[1::30]] == [["a bar"]] * 5
-    assert all("txet: there is no such field" in item["detail"] for item in items[2::3])
+    assert all("unknown field `txet`" in item["detail"] for item in items[2::3])
 
 
 def test_a_simulated_state_can_be_sent_again_to_any_server(pair):
