@@ -20,6 +20,8 @@ MIN_CENTRE_METRES = 250.0
 COMPASS = ("north", "east", "south", "west")
 POSITION_DECIMALS = 3
 """About 100 m: enough to search by, and all that is kept of where a visitor is."""
+ME = "me"
+"""The value of `near` for wherever the visitor is at each turn."""
 NEAREST = "nearest:"
 """Starts a value of `near` for which any distance will do, the shortest first."""
 
@@ -32,6 +34,10 @@ _POINT = re.compile(r"(-?\d{1,2}\.\d+), ?(-?\d{1,3}\.\d+)")
 def point_want(latitude: float, longitude: float) -> str:
     """A visitor's position as a value of `near`."""
     return f"{latitude:.{POSITION_DECIMALS}f},{longitude:.{POSITION_DECIMALS}f}"
+
+
+def rough(position: Position) -> Position:
+    return round(position[0], POSITION_DECIMALS), round(position[1], POSITION_DECIMALS)
 
 
 def parse_point(value: str) -> Position | None:

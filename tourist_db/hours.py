@@ -4,57 +4,30 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime, timedelta
-from functools import cache
+from functools import cache, reduce
 from importlib.resources import files
+from operator import and_, or_
 from statistics import median_low
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
-from numpy.typing import NDArray
 from opening_hours import OpeningHours, State, validate
 
+from cicerone.caching import remembering
 from cicerone.errors import Invalid
+from tourist_db import bitsets, moments
+from tourist_db.bitsets import VenueSet
+from tourist_db.clock import Clock
+from tourist_db.moments import Span
 from tourist_db.plain_hours import to_osm
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS
 
 MAX_CHARACTERS = 500
-DAWN = timedelta(hours=5)
-"""A bar that closes at two on Saturday night is not thereby open on Sunday."""
-
-_SPAN = re.compile(r"(now )?(\d{4}-\d\d-\d\d)(?: (\d\d):(\d\d)(?:-(\d\d):(\d\d))?)?")
 _LOOK_UP = """import sys, opening_hours
 place = tuple(map(float, sys.argv[1:]))
 print(opening_hours.OpeningHours("10:00-12:00", coords=place).next_change().tzinfo)"""
 _SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|closed|off")
-
-
-@dataclass(slots=True, frozen=True)
-class Span:
-    """A stretch of the town's own time. A venue is open then if it is open for any of it."""
-
-    start: datetime
-    end: datetime
-
-    @classmethod
-    def parse(cls, value: str) -> "Span | None":
-        """A value of `open`: `2027-01-03`, `2027-01-03 20:00`, `2027-01-03 18:00-22:00`, or
-        `now 2027-01-03 20:00`."""
-        if not (found := _SPAN.fullmatch(value)):
-            return None
-        try:
-            day = datetime.fromisoformat(found[2])
-        except ValueError:
-            return None
-        if not 1900 < day.year < 9000:
-            return None
-        if not found[3]:
-            return cls(day + DAWN, day + timedelta(days=1))
-        start = day + timedelta(hours=int(found[3]), minutes=int(found[4]))
-        end = day + timedelta(hours=int(found[5] or 0), minutes=int(found[6] or 0))
-        return cls(start, max(end, start + timedelta(minutes=1)))
 
 
 class Timetable:
@@ -71,6 +44,7 @@ class Timetable:
         self._rules = [
             self._parse(text, venues[n]) for text, n in zip(numbers, examples, strict=True)
         ]
+        self._which = remembering(256, Timetable._find, self)
         self.known = np.array([rule is not None for rule in self._rules], bool)[self._wording]
 
     def _parse(self, text: str, example: Venue) -> OpeningHours | None:
@@ -95,10 +69,15 @@ class Timetable:
     def is_open(self, index: int, span: Span) -> bool | None:
         return _is_open(self._rules[self._wording[index]], span)
 
-    def which(self, span: Span, are_open: bool) -> NDArray[np.bool_]:
-        """The venues that are known to be open, or known to be closed."""
+    def having(self, values: Sequence[str], closed: bool, clock: Clock) -> VenueSet:
+        """The venues known to be open at one of these times, or closed at all of them."""
+        spans = filter(None, (moments.span(value, clock) for value in values))
+        sets = [self._which(span, not closed) for span in spans]
+        return reduce(and_ if closed else or_, sets) if sets else 0
+
+    def _find(self, span: Span, are_open: bool) -> VenueSet:
         flags = np.array([_is_open(rule, span) is are_open for rule in self._rules], bool)
-        return flags.take(self._wording)
+        return bitsets.of_flags(flags.take(self._wording))
 
 
 def _is_open(rule: OpeningHours | None, span: Span) -> bool | None:

@@ -1,11 +1,12 @@
-"""Between "now" or "on Sunday evening" and the plain values of `open`. This reads the clock."""
+"""Between "now" or "on Sunday evening" and the plain values of `open`."""
 
 import re
-from datetime import UTC, datetime, timedelta
-from zoneinfo import ZoneInfo
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 
-from tourist_db.hours import DAWN, Span
+from tourist_db.clock import Clock
 
+NOW = "now"
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 PARTS_OF_DAY = {
     "morning": "06:00-12:00",
@@ -16,31 +17,64 @@ PARTS_OF_DAY = {
     "late": "23:00-26:00",
 }
 
+DAWN = timedelta(hours=5)
+"""A bar that closes at two on Saturday night is not thereby open on Sunday."""
+
+_SPAN = re.compile(r"(now )?(\d{4}-\d\d-\d\d)(?: (\d\d):(\d\d)(?:-(\d\d):(\d\d))?)?")
 _SPOKEN = re.compile(
     rf"(today|tomorrow|{'|'.join(WEEKDAYS)})(?: ({'|'.join(PARTS_OF_DAY)}|[0-2]\d:[0-5]\d))?"
 )
 
 
-def local_time(timezone: str | None) -> datetime:
-    return datetime.now(ZoneInfo(timezone) if timezone else UTC).replace(tzinfo=None)
+@dataclass(slots=True, frozen=True)
+class Span:
+    """A stretch of the town's own time. A venue is open then if it is open for any of it."""
+
+    start: datetime
+    end: datetime
+
+    @classmethod
+    def parse(cls, value: str) -> "Span | None":
+        """A value of `open`: `2027-01-03`, `2027-01-03 20:00`, `2027-01-03 18:00-22:00`, or
+        `now 2027-01-03 20:00`."""
+        if not (found := _SPAN.fullmatch(value)):
+            return None
+        try:
+            day = datetime.fromisoformat(found[2])
+        except ValueError:
+            return None
+        if not 1900 < day.year < 9000:
+            return None
+        if not found[3]:
+            return cls(day + DAWN, day + timedelta(days=1))
+        start = day + timedelta(hours=int(found[3]), minutes=int(found[4]))
+        end = day + timedelta(hours=int(found[5] or 0), minutes=int(found[6] or 0))
+        return cls(start, max(end, start + timedelta(minutes=1)))
 
 
-def resolve(spoken: str, timezone: str | None) -> str | None:
+def resolve(spoken: str, clock: Clock) -> str | None:
     """`now`, or a day with a time or a part of the day: `sunday`, `today 20:00`, `friday late`.
 
     None if it is none of these, or if it is `now` in a town whose time zone is unknown.
     """
     if Span.parse(spoken):
         return spoken
-    now = local_time(timezone)
-    if spoken == "now":
-        return f"now {now:%Y-%m-%d %H:%M}" if timezone else None
+    now = clock.now()
+    if spoken == NOW:
+        return NOW if clock.is_set else None
     if not (found := _SPOKEN.fullmatch(spoken)):
         return None
     day, time = found.groups()
     ahead = (WEEKDAYS.index(day) - now.weekday()) % 7 if day in WEEKDAYS else int(day == "tomorrow")
     date = now.date() + timedelta(days=ahead)
     return f"{date} {PARTS_OF_DAY.get(time, time)}" if time else str(date)
+
+
+def span(value: str, clock: Clock) -> Span | None:
+    """The stretch of time that a value of `open` stands for."""
+    if value == NOW and clock.is_set:
+        return Span(now := clock.now(), now + timedelta(minutes=1))
+    return Span.parse(value)
 
 
 def spell(value: str) -> str:

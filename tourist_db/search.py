@@ -46,7 +46,7 @@ def _meanings(town: Town, slot: str, value: str) -> list[str]:
     if value in town.ontology.values.get(slot, ()):
         return [value]
     if slot == OPEN:
-        if moment := moments.resolve(value, town.timezone):
+        if moment := moments.resolve(value, town.clock):
             return [moment]
         if value == "now":
             raise Invalid(

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property, lru_cache, partial
 
 import numpy as np
@@ -10,10 +11,11 @@ import numpy as np
 from cicerone.acts import DONTCARE, canonical
 from cicerone.caching import remembering
 from cicerone.wire.towns import TownSnapshot
-from tourist_db import bitsets, geography, wants
+from tourist_db import bitsets, geography, moments, wants
 from tourist_db.bitsets import VenueSet as VenueSet
+from tourist_db.clock import Clock
 from tourist_db.geography import Position
-from tourist_db.hours import Span, Timetable
+from tourist_db.hours import Timetable
 from tourist_db.ontology import MIN_COVERAGE, derive, index_slot
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, OSM_ID, vocabulary
@@ -28,6 +30,8 @@ OSM_CREDIT = "© OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)"
 
 
 class Town:
+    __slots__ = ("__dict__", "__weakref__", "clock", "here")  # see `seen_from`
+
     def __init__(
         self,
         name: str,
@@ -39,6 +43,9 @@ class Town:
         credit: str | None = None,
     ) -> None:
         self.name, self.revision, self.timezone, self._credit = name, revision, timezone, credit
+        self.clock = Clock(timezone)
+        self.here: Position | None = None
+        """Where the visitor is."""
         self.map = geography.Map(venues)
         self.venues = self.map.with_areas(venues)
         self.derived_areas = sum(a is not b for a, b in zip(venues, self.venues, strict=True))
@@ -55,6 +62,7 @@ class Town:
         self.timetable = Timetable(venues, timezone) if HOURS in self.ontology.coverage else None
         self._other_index = lru_cache(4)(partial(index_slot, self.venues))
         self._work_out = remembering(CACHED_SETS, Town._find, self)
+        self._reachable = remembering(CACHED_SETS, Town._within_reach, self)
         self._sets: dict[str, dict[Want, VenueSet]] = {}
         self._known = {"name": self.everything}
         for slot in self.ontology.values:
@@ -88,6 +96,12 @@ class Town:
         venues = [Venue(number, facts) for number, facts in enumerate(snapshot.venues)]
         return cls(snapshot.name, venues, snapshot.extra_values)
 
+    def seen_from(self, here: Position | None, at: datetime | None) -> "Town":
+        """The same town for one turn, with its own `me` and `now`. All else is shared."""
+        view = object.__new__(Town)
+        view.__dict__, view.here, view.clock = self.__dict__, here, Clock(self.timezone, at)
+        return view
+
     @cached_property
     def credit(self) -> str | None:
         """What has to be shown beside the town's data."""
@@ -114,15 +128,15 @@ class Town:
         if sets is None:
             return 0 if wants.constrains(want) else self.everything
         found = sets.get(want)
-        return self._work_out(slot, want) if found is None else found
+        if found is not None:
+            return found
+        # What these two mean changes from turn to turn, so only their parts are cached.
+        return self._find(slot, want) if slot in (OPEN, NEAR) else self._work_out(slot, want)
 
     def _find(self, slot: str, want: Want) -> VenueSet:
         excluded, values = wants.is_exclusion(want), wants.values_of(want)
         if slot == OPEN and self.timetable:
-            spans = filter(None, map(Span.parse, values))
-            flags = [self.timetable.which(span, not excluded) for span in spans]
-            combine = np.all if excluded else np.any
-            return bitsets.of_flags(combine(flags, axis=0)) if flags else 0
+            return self.timetable.having(values, excluded, self.clock)
         found, index = 0, self._indexes.get(slot, {})
         for value in values:
             found |= self._sets[slot].get(value) or self.set_of(index.get(value, ()))
@@ -153,18 +167,23 @@ class Town:
         return value in self._indexes.get(NEAR, ()) or self._origin(value) is not None
 
     def _origin(self, value: str) -> Position | None:
+        if value.removeprefix(geography.NEAREST) == geography.ME:
+            return self.here
         landmark = self.landmark(value)
         return landmark.position if landmark else geography.parse_point(value)
 
     def _around(self, value: str) -> VenueSet:
         if (origin := self._origin(value)) is None:
             return 0
-        if value.startswith(geography.NEAREST):
-            found = bitsets.of_flags(self.map.located)
-        else:
-            found = bitsets.of_indices(self.map.around(origin), len(self.venues))
+        found = self._reachable(None if value.startswith(geography.NEAREST) else origin)
         landmark = self.landmark(value)
         return found & ~self.set_of_ids([landmark.id]) if landmark else found
+
+    def _within_reach(self, origin: Position | None) -> VenueSet:
+        """With no origin, any distance will do."""
+        if origin is None:
+            return bitsets.of_flags(self.map.located)
+        return bitsets.of_indices(self.map.around(origin), len(self.venues))
 
     def matching(self, constraints: Iterable[tuple[str, Want]]) -> VenueSet:
         """The venues that meet every want. With a name, the rest only picks among namesakes."""
@@ -219,7 +238,7 @@ class Town:
             return self._distance(venue, about or goal.get(NEAR, ""))
         if slot == OPEN:
             when = about or goal.get(OPEN, "")
-            span = Span.parse(when) if isinstance(when, str) else None
+            span = moments.span(when, self.clock) if isinstance(when, str) else None
             index = self.index_of[venue.id]
             is_open = self.timetable.is_open(index, span) if span and self.timetable else None
             return [] if is_open is None else ["yes" if is_open else "no"]

@@ -4,7 +4,8 @@ import pytest
 
 from app.english.writing.opening_hours import spell_hours
 from tests.tourist_db.importing import load
-from tourist_db import moments
+from tourist_db import moments, wants
+from tourist_db.clock import Clock
 from tourist_db.plain_hours import to_osm
 
 HARBOUR = """name,type,food,lat,lon,opening_hours
@@ -37,12 +38,12 @@ def test_areas_come_from_positions(town):
 
 def test_near_is_nearest_first_and_an_unknown_is_neither(town):
     assert names(town, "near", "greystone castle") == ["Orchid", "Lotus"]
-    assert "Nowhere" not in names(town, "near", "\tgreystone castle")
+    assert "Nowhere" not in names(town, "near", wants.none_of(["greystone castle"]))
 
 
 def test_open_and_closed_leave_out_the_unknown(town):
     assert names(town, "open", "2027-01-03") == ["Orchid", "Olive"]
-    assert names(town, "open", "\t2027-01-03") == ["Lotus", "Saffron"]
+    assert names(town, "open", wants.none_of(["2027-01-03"])) == ["Lotus", "Saffron"]
     assert names(town, "open", "2027-01-03 01:00") == ["Lotus", "Olive"]
 
 
@@ -57,9 +58,9 @@ def test_public_holidays_are_the_towns_own():
 def test_now_is_the_towns_own_time():
     town, _ = load("name,type,lat,lon,hours\nA,pub,35.68,139.76,24/7\n")
     assert town.customs.timezone == "Asia/Tokyo"
-    local = datetime.fromisoformat(moments.resolve("now", "Asia/Tokyo").removeprefix("now "))
+    local = Clock("Asia/Tokyo").now()
     assert round((local.replace(tzinfo=UTC) - datetime.now(UTC)).total_seconds() / 3600) == 9
-    assert moments.resolve("now", None) is None
+    assert moments.resolve("now", Clock(None)) is None
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,7 @@ class PlaceAndTime:
     def _plain(self, act: Act, said: Utterance) -> Act:
         value = canonical(act.value or "")
         if act.slot == OPEN:
-            return replace(act, value=moments.resolve(value or "now", self.town.timezone) or value)
+            return replace(act, value=moments.resolve(value or "now", self.town.clock) or value)
         if act.slot in (NEAR, DISTANCE) and (point := parse_point(value)):
             return replace(act, value=point_want(*point))
         if act.slot in (NEAR, DISTANCE) and value in ("me", "here"):
@@ -235,7 +235,7 @@ class _Reading:
             ):  # fmt: skip
                 lead -= 1
             self._taken.update(places)
-            moment = moments.resolve(spoken or "now", self.town.timezone)
+            moment = moments.resolve(spoken or "now", self.town.clock)
             if moment and self.town.can_search(OPEN):
                 denied = found[0].startswith("open") and "not" in self._plain[lead:start]
                 self._take(lead, end, Act("deny" if denied else "inform", OPEN, moment))
@@ -243,7 +243,7 @@ class _Reading:
                 self._take(lead, end, self._question(spoken or "now"))
 
     def _question(self, spoken: str) -> Act:
-        return Act("request", OPEN, moments.resolve(spoken, self.town.timezone) or spoken)
+        return Act("request", OPEN, moments.resolve(spoken, self.town.clock) or spoken)
 
     def _another_day(self) -> None:
         """After a question about Sunday, "and on Monday?" is one too."""
