@@ -68,7 +68,7 @@ def second(client, options):
 
     def gather(stream, dialogues, exploration, start=0):
         seeds = sessions.seeds_for(options.seed, stream, start, start + dialogues)
-        return sessions.converse(client, crowd, HAND_CODED, seeds, exploration)
+        return sessions.simulate(client, crowd, HAND_CODED, seeds, exploration)
 
     def reward(policy, corpus):
         seeds = sessions.seeds_for(options.seed, 100 + corpus, 0, TEST_DIALOGUES)

@@ -160,7 +160,7 @@ class Suite:
         ):
             crowd = Run(self.client).crowd(EvaluateJob(town=self.town), space)
             seeds = range(self.seed, self.seed + (6_000 if space == "form" else 11_000))
-            episodes = sessions.converse(self.client, crowd, policy, seeds, exploration)
+            episodes = sessions.simulate(self.client, crowd, policy, seeds, exploration)
             samples = Experience.of(episodes).first(50_000)
             start = time.perf_counter()
             make_learner("sparse-lsfq", space, {}).fit(SPACES[space], samples, None, None)

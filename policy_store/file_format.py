@@ -9,10 +9,11 @@ import msgspec
 import numpy as np
 from pydantic import ValidationError
 
+from cicerone.arrays import Floats
 from cicerone.errors import Invalid
 from cicerone.wire.policies import Provenance
 from cicerone.wire.validation import explain
-from policy_store.kinds import KINDS, Floats
+from policy_store.kinds import KINDS
 from policy_store.policy import Policy
 from policy_store.spaces import SPACES
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from cicerone.arrays import Floats
 from policy_store import rules
 
-Floats = NDArray[np.floating[Any]]
 Arrays = Mapping[str, Floats]
 
 

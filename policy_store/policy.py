@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from cicerone.arrays import Floats
 from cicerone.wire.policies import Provenance
-from policy_store.kinds import KINDS, Arrays, Floats
+from policy_store.kinds import KINDS, Arrays
 from policy_store.spaces import Space
 
 _BITS = 1 << np.arange(63)

@@ -1,14 +1,13 @@
 """Policies written as rules: the baselines. Of the allowed actions, the first that applies wins."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cicerone.arrays import Floats
 from policy_store.spaces import FORM, FORM_SLOTS, TOURIST, Space
 
-Floats = NDArray[np.floating[Any]]
 Rule = tuple[str, NDArray[np.bool_] | bool]
 
 THRESHOLDS = (

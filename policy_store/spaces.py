@@ -6,6 +6,8 @@ No name belongs to any town. Every feature lies between 0 and 1.
 
 from dataclasses import dataclass
 
+from msgspec import Struct
+
 
 @dataclass(frozen=True)
 class Space:
@@ -14,43 +16,64 @@ class Space:
     actions: tuple[str, ...]
 
 
+class TouristFeatures(Struct, kw_only=True, gc=False):
+    """Each formula stands beside its name in `app.dialogue.spaces.tourist`."""
+
+    top_goal: float
+    """Probability of the likeliest whole goal."""
+    second_goal: float
+    doubted_value: float
+    """Probability of the likeliest value of the most doubtful slot."""
+    rival_value: float
+    """And of its runner-up."""
+    stated: float
+    """How many slots the top goal states."""
+    open_questions: float
+    """How many slots would narrow its matches down."""
+    type_open: float
+    """Its matches are of several types."""
+    no_match: float
+    matches: float
+    """How many venues match, on a log scale."""
+    candidate_fits: float
+    """Probability that the venue which `offer` would name fits the goal."""
+    has_venue: float
+    """A venue is under discussion."""
+    venue_fits: float
+    """Probability that it fits the goal."""
+    venue_fits_top: float
+    answered: float
+    """How many facts were given about it on request."""
+    unseen: float
+    """Some match has not been offered yet."""
+    confidence: float
+    """Of the turn's likeliest reading."""
+    # From here: the probability that the turn held such an act.
+    heard_nothing: float
+    heard_constraint: float
+    heard_question: float
+    heard_alternative: float
+    heard_no: float
+    heard_assent: float
+    heard_thanks: float
+    heard_bye: float
+    # From here: what the system did last.
+    last_asked: float
+    last_confirmed: float
+    last_offered: float
+    last_answered: float
+    last_no_match: float
+    last_stalled: float
+    repeats: float
+    """How often in a row it has said the same thing."""
+    friction: float
+    """How often the top goal has been overturned."""
+    turn: float
+
+
 TOURIST = Space(
     "tourist",
-    features=(
-        "top_goal",  # probability of the likeliest whole goal
-        "second_goal",
-        "doubted_value",  # probability of the likeliest value of the most doubtful slot
-        "rival_value",  # and of its runner-up
-        "stated",  # how many slots the top goal states
-        "open_questions",  # how many slots would narrow its matches down
-        "type_open",  # its matches are of several types
-        "no_match",
-        "matches",  # how many venues match, on a log scale
-        "candidate_fits",  # probability that the venue which `offer` would name fits the goal
-        "has_venue",  # a venue is under discussion
-        "venue_fits",  # probability that it fits the goal
-        "venue_fits_top",
-        "answered",  # how many facts were given about it on request
-        "unseen",  # some match has not been offered yet
-        "confidence",  # of the turn's likeliest reading
-        "heard_nothing",  # from here: the probability that the turn held such an act
-        "heard_constraint",
-        "heard_question",
-        "heard_alternative",
-        "heard_no",
-        "heard_assent",
-        "heard_thanks",
-        "heard_bye",
-        "last_asked",  # from here: what the system did last
-        "last_confirmed",
-        "last_offered",
-        "last_answered",
-        "last_no_match",
-        "last_stalled",
-        "repeats",  # how often in a row it has said the same thing
-        "friction",  # how often the top goal has been overturned
-        "turn",
-    ),
+    features=TouristFeatures.__struct_fields__,
     actions=(
         "ask",
         "confirm",
@@ -63,7 +86,7 @@ TOURIST = Space(
         "ask_more",
         "ask_repeat",
         "close",
-        "attend",  # greet, help, start over, say again, count, list, or decline a service
+        "attend",  # reply to a direct request: greet, help, say again, list and the like
     ),
 )
 

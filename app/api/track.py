@@ -24,4 +24,4 @@ def track(body: Body, server: Server) -> Response:
     for turns in request.dialogues:
         for turn in turns:
             check_acts(turn)
-    return json_response(Tracked(tracking.track(listener, request.dialogues)))
+    return json_response(Tracked(tracking.replay(listener, request.dialogues)))

@@ -1,4 +1,14 @@
-"""Choosing and making the next move in many dialogues at once."""
+"""The dialogue manager. A turn is `observe`, then `act`; between them a policy may `choose`.
+
+>>> from cicerone import Act, ScoredActs
+>>> from policy_store.spaces import TOURIST
+>>> from tourist_db.venue import Venue
+>>> town = Town("port", [Venue(1, {"name": "The Eel", "type": "pub", "area": "north"})])
+>>> heard = [ScoredActs([Act("inform", "area", "north")], 0.9)]
+>>> summary = observe(TOURIST, DialogueState("port", "default"), town, heard, TrackerWeights())
+>>> act(summary, TOURIST.actions.index("offer")).venue.name
+'The Eel'
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,23 +18,35 @@ from typing import Protocol
 import numpy as np
 
 from app.dialogue import moves
-from app.dialogue.form_space import FormSummary
+from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.moves import Move
-from app.dialogue.situation import Situation
-from app.dialogue.tourist_space import TouristSummary
+from app.dialogue.situation import Situation, take_in
+from app.dialogue.spaces.form import FormSummary
+from app.dialogue.spaces.tourist import TouristSummary
+from app.dialogue.state import DialogueState
+from cicerone.acts import ScoredActs
+from cicerone.arrays import Floats
 from cicerone.wire.turns import Decision
-from policy_store.kinds import Floats
 from policy_store.policy import Policy, allowed_actions, greedy
+from policy_store.spaces import Space
+from tourist_db.town import Town
 
 DECIMALS = 4
 """Features are rounded before they are scored, so a learner sees just what the policy saw."""
 
 
 class Summary(Protocol):
-    features: list[float]
-    mask: int
+    """A situation as the policies of one space see it."""
 
-    def move(self, action: int) -> Move: ...
+    now: Situation
+    mask: int
+    """Bit `i` is set where action `i` is allowed."""
+
+    def features(self) -> Sequence[float]:
+        """In the order of the space's names. Whatever is over 1 counts as 1."""
+
+    def move(self, action: int) -> Move:
+        """What an allowed action stands for. Changes no state."""
 
 
 SUMMARIES: dict[str, Callable[[Situation], Summary]] = {
@@ -34,32 +56,52 @@ SUMMARIES: dict[str, Callable[[Situation], Summary]] = {
 
 
 @dataclass(slots=True)
-class Steps:
-    summaries: list[Summary]
+class Choices:
+    """A policy's choice in each of several dialogues, a row each."""
+
+    masks: list[int]
     features: Floats
     scores: Floats
     actions: list[int]
-    moves: list[Move]
 
     def decision(self, row: int) -> Decision:
-        return Decision(self.features[row].tolist(), self.summaries[row].mask, self.actions[row])
+        return Decision(self.features[row].tolist(), self.masks[row], self.actions[row])
 
 
-def step(policy: Policy, situations: Sequence[Situation], detours: Sequence[float | None]) -> Steps:
-    """Move in each dialogue. A detour, from 0 to 1, picks among the allowed actions instead."""
-    summarise = SUMMARIES[policy.space.name]
-    summaries = [summarise(now) for now in situations]
-    rows = chain.from_iterable([summary.features for summary in summaries])
+def observe(
+    space: Space,
+    state: DialogueState,
+    town: Town,
+    n_best: Sequence[ScoredActs] | None,
+    weights: TrackerWeights,
+) -> Summary:
+    """Update the belief in `state` with a visitor's turn, and give the features and the mask."""
+    return SUMMARIES[space.name](take_in(state, town, n_best, weights))
+
+
+def choose(
+    policy: Policy, summaries: Sequence[Summary], random_draws: Sequence[float | None]
+) -> Choices:
+    """Score many dialogues at once, and pick the best allowed action in each.
+
+    Where a dialogue explores, its draw, from 0 to 1, picks among the allowed actions instead.
+    """
+    rows = chain.from_iterable([summary.features() for summary in summaries])
     features = np.fromiter(rows, float).reshape(len(summaries), -1)
     np.minimum(features, 1, out=features).round(DECIMALS, features)
-    allowed = allowed_actions(np.array([summary.mask for summary in summaries]), policy.space)
+    masks = [summary.mask for summary in summaries]
+    allowed = allowed_actions(np.array(masks), policy.space)
     scores = policy.scores(features)
-    steps = Steps(summaries, features, scores, greedy(scores, allowed).tolist(), [])
-    for row, summary in enumerate(summaries):
-        if (detour := detours[row]) is not None:
-            choices = allowed[row].nonzero()[0]
-            steps.actions[row] = choices.item(int(detour * len(choices)))
-        move = summary.move(steps.actions[row])
-        moves.remember(situations[row], move)
-        steps.moves.append(move)
-    return steps
+    actions = greedy(scores, allowed).tolist()
+    for row, draw in enumerate(random_draws):
+        if draw is not None:
+            options = allowed[row].nonzero()[0]
+            actions[row] = options.item(int(draw * len(options)))
+    return Choices(masks, features, scores, actions)
+
+
+def act(summary: Summary, action: int) -> Move:
+    """Make the move that an allowed action stands for, and note it in the dialogue's state."""
+    move = summary.move(action)
+    moves.remember(summary.now, move)
+    return move

@@ -131,7 +131,7 @@ def _nearest(now: Situation) -> Nearest | None:
         for slot in dropped:
             venues &= town.implied_by(slot)
         if venues:
-            venue = town.best(venues, now.goal)[0]
+            venue = now.best(venues)[0]
             changes = {slot: town.want_for(venue, slot) for slot in dropped}
             return Nearest(changes, venue, town.matching((kept | changes).items()).bit_count())
     return None
@@ -154,7 +154,7 @@ def read_list(now: Situation) -> Move:
     """Asked twice, the list goes on where it stopped."""
     state = now.state
     rest = now.matches & ~now.town.set_of_ids(state.listed) if state.last_action == "list" else 0
-    venues = now.town.best(rest or now.matches, now.goal, LIST_LENGTH)
+    venues = now.best(rest or now.matches, LIST_LENGTH)
     names = [Act("inform", MATCH_LIST, venue.name) for venue in venues]
     return Move("list", [*count(now).acts, *names], listed=venues)
 
@@ -202,5 +202,5 @@ def remember(now: Situation, move: Move) -> None:
         state.errand.pending = []
     elif move.kind == "no_match":
         state.errand.pending = []
-    elif now.matches & now.current:
+    elif now.fits:
         move.venue = now.venue

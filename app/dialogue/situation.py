@@ -1,83 +1,160 @@
-"""Where a dialogue stands once a turn has been heard: what a policy's summary is drawn from."""
+"""Where a dialogue stands once a turn has been taken in: what features and moves are drawn from."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from app.dialogue.hearing import Hearing
-from app.dialogue.prompt import prompt_of
-from app.dialogue.state import DialogueState
-from app.dialogue.tracker import track
-from app.dialogue.weights import TrackerWeights
+from app.dialogue.belief.observation import LIKELY, POSSIBLE, Observation
+from app.dialogue.belief.prompt import prompt_of
+from app.dialogue.belief.tracker import ScoredGoal, update_belief
+from app.dialogue.belief.weights import TrackerWeights
+from app.dialogue.state import DialogueState, Question
 from cicerone.acts import ScoredActs
+from tourist_db.geography import NEAREST
 from tourist_db.town import Town, VenueSet
+from tourist_db.venue import Venue
+from tourist_db.vocabulary import NEAR
 from tourist_db.wants import Want
 
-RESTART = 0.85
+SURE_ENOUGH_TO_RESTART = 0.85
 """Starting over forgets everything, so it has to be heard this surely."""
+MAX_QUESTIONS = 8
+"""That one reply answers."""
 
 
+@dataclass
 class Situation:
-    """Making one takes the turn into `state`. `n_best` is None where the visitor said nothing."""
+    """Reading it changes nothing. `take_in` makes one."""
 
-    __slots__ = (
-        "current", "goal", "hearing", "hypotheses", "matches", "opening", "restarted", "state",
-        "town", "venue",
-    )  # fmt: skip
+    state: DialogueState
+    town: Town
+    observation: Observation
+    hypotheses: list[ScoredGoal]
+    """Likeliest first."""
+    goal: dict[str, Want]
+    """The stated wants of the likeliest."""
+    matches: VenueSet
+    """The venues that meet that goal."""
+    venue: Venue | None
+    """The venue under discussion."""
+    current: VenueSet
+    """That venue as a set."""
+    opening: bool
+    """The visitor has said nothing yet, and waits to be greeted."""
+    restarted: bool
+    questions: list[Question] = field(default_factory=list)
+    """What to answer about a venue: the questions of this turn, after those still pending."""
 
-    def __init__(
-        self,
-        state: DialogueState,
-        town: Town,
-        n_best: Sequence[ScoredActs] | None,
-        weights: TrackerWeights,
-    ) -> None:
-        self.state, self.town = state, town
-        self.opening = n_best is None and state.turn == 0
-        self.venue = town.venue(state.venue)
-        """The venue under discussion."""
-        prompt = prompt_of(*state.last_acts)
-        self.hearing = hearing = Hearing(n_best or (), prompt, town, state.venue is not None)
-        self.restarted = hearing.chance.get("restart", 0.0) >= RESTART
-        if self.restarted:
-            self._forget()
-        self.hypotheses = track(state, hearing, town, weights)
-        _, top, self.matches = self.hypotheses[0]
-        self.goal: dict[str, Want] = {}
-        """The top goal's stated wants."""
-        for column, want in enumerate(top):
-            if want:
-                self.goal[state.errand.slots[column]] = want
-        self.current = 0 if self.venue is None else 1 << town.index_of[self.venue.id]
-        """The set of the venue under discussion."""
-        lost = hearing.unheard > 0.5 and not self.opening
-        state.misheard = state.misheard + 1 if lost else 0
-        state.turn += 1
+    @property
+    def fits(self) -> bool:
+        """Whether the venue under discussion meets the likeliest goal."""
+        return self.current & self.matches != 0
 
-    def _forget(self) -> None:
-        state = self.state
-        fresh = DialogueState(state.town, state.policy, state.turn)
-        for field in state.__struct_fields__:
-            setattr(state, field, getattr(fresh, field))
-        self.venue = None
+    @cached_property
+    def unseen(self) -> VenueSet:
+        """The matches that have not been offered."""
+        offered = self.state.errand.offered
+        return self.matches & ~self.town.set_of_ids(offered) if offered else self.matches
+
+    @cached_property
+    def askable(self) -> list[str]:
+        """The slots that would narrow the matches down, the best first."""
+        return self.town.open_questions(self.matches, self.goal)
+
+    @cached_property
+    def candidates(self) -> VenueSet:
+        """What to offer from: the venues of the likeliest goal that can be met, and most others."""
+        if self.fits:
+            # The venue under discussion may meet a new wish without being the nearest that does.
+            anew = NEAR in self.goal and self.observation.chance_of("inform") >= LIKELY
+            nearest = anew and str(self.goal[NEAR]).startswith(NEAREST)
+            return self.matches if nearest else self.current
+        found = self.matches
+        for other in self.hypotheses:
+            if found:
+                found = found & other.venues or found
+            elif other.probability >= POSSIBLE and sum(map(bool, other.wants)) >= len(self.goal):
+                found = other.venues
+        if "name" in self.goal:
+            # Of namesakes, the visitor means the one that was mentioned.
+            mentioned = [*self.state.errand.offered, *self.state.listed]
+            return found & self.town.set_of_ids(mentioned) or found
+        return found
+
+    def best(self, venues: VenueSet, count: int = 1) -> list[Venue]:
+        """The first few of these venues, in the order in which to offer them to this visitor."""
+        return self.town.best(venues, self.goal, count)
+
+    def alternative(self) -> Venue:
+        """A match not yet offered or, failing that, the one offered longest ago."""
+        if self.unseen:
+            return self.best(self.unseen)[0]
+        earlier = (self.town.set_of_ids([v]) & self.matches for v in self.state.errand.offered)
+        return self.best(next(filter(None, earlier), self.current))[0]
 
     def turned_down(self) -> bool:
         """The visitor has said no to what was put forward for want of a match, and nothing else."""
-        chance = self.hearing.chance.get
-        return self.hearing.prompt.no_match and chance("negate", 0.0) > 0.5 > chance("inform", 0.0)
+        chance = self.observation.chance_of
+        return self.observation.prompt.no_match and chance("negate") > LIKELY > chance("inform")
 
     def marginal(self, column: int) -> dict[Want, float]:
         """The probability of each stated want of one slot."""
         chances: dict[Want, float] = {}
-        for probability, goal, _ in self.hypotheses:
-            if want := goal[column]:
-                chances[want] = chances[want] + probability if want in chances else probability
+        for hypothesis in self.hypotheses:
+            if want := hypothesis.wants[column]:
+                chances[want] = chances.get(want, 0.0) + hypothesis.probability
         return chances
 
     def marginals(self) -> dict[str, dict[Want, float]]:
         return {slot: self.marginal(column) for column, slot in enumerate(self.state.errand.slots)}
 
     def chance_of_fit(self, venue: VenueSet) -> float:
+        """The probability that a venue meets the visitor's goal."""
         chance = 0.0
-        for probability, _, venues in self.hypotheses:
-            if venues & venue:
-                chance += probability
+        for hypothesis in self.hypotheses:
+            if hypothesis.venues & venue:
+                chance += hypothesis.probability
         return chance
+
+
+def take_in(
+    state: DialogueState, town: Town, n_best: Sequence[ScoredActs] | None, weights: TrackerWeights
+) -> Situation:
+    """Bring `state` up to date with one turn. `n_best` is None where the visitor said nothing."""
+    opening = n_best is None and state.turn == 0
+    prompt = prompt_of(*state.last_acts)
+    observation = Observation(n_best or (), prompt, town, state.venue is not None)
+    restarted = observation.chance_of("restart") >= SURE_ENOUGH_TO_RESTART
+    if restarted:
+        _start_over(state)
+    hypotheses = update_belief(state, observation, town, weights)
+    lost = observation.unheard > LIKELY and not opening
+    state.misheard = state.misheard + 1 if lost else 0
+    state.turn += 1
+
+    top, venue = hypotheses[0], town.venue(state.venue)
+    goal = {slot: want for slot, want in zip(state.errand.slots, top.wants, strict=True) if want}
+    current = 0 if venue is None else 1 << town.index_of[venue.id]
+    now = Situation(
+        state, town, observation, hypotheses, goal, top.venues, venue, current, opening, restarted
+    )
+    now.questions = _note_questions(now)
+    return now
+
+
+def _start_over(state: DialogueState) -> None:
+    fresh = DialogueState(state.town, state.policy, state.turn)
+    for name in state.__struct_fields__:
+        setattr(state, name, getattr(fresh, name))
+
+
+def _note_questions(now: Situation) -> list[Question]:
+    """The questions to answer. Those that have no venue yet are kept pending."""
+    pending = now.state.errand.pending
+    questions = pending[:]
+    for question, chance in now.observation.venue_questions().items():
+        if question not in questions and len(questions) < MAX_QUESTIONS:
+            questions.append(question)
+            if chance >= LIKELY and not now.fits:
+                pending.append(question)
+    return questions

@@ -5,7 +5,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from app.dialogue.weights import TrackerWeights
+from app.dialogue.belief.weights import TrackerWeights
 from app.fitting.tracker import fit_weights
 from cicerone.cli.common import run_launched
 from cicerone.client import Client

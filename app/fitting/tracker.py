@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 
-from app.dialogue.situation import Situation
+from app.dialogue.belief.weights import TrackerWeights
+from app.dialogue.situation import take_in
 from app.dialogue.state import DialogueState
-from app.dialogue.weights import TrackerWeights
 from app.turns.replay import note_system_turn
 from cicerone.acts import ScoredActs
 from cicerone.corpus import labelled_slots, true_goal
@@ -43,7 +43,7 @@ def assess(
         state = DialogueState(town.name, "")
         for turn, n_best in zip(dialogue.turns, n_bests, strict=True):
             note_system_turn(state, town, turn.system)
-            now = Situation(state, town, n_best, weights)
+            now = take_in(state, town, n_best, weights)
             if turn.label is None:
                 continue
             truth = dict(zip(slots, true_goal(turn.label, slots), strict=True))
@@ -54,12 +54,15 @@ def assess(
                 if slot in truth
             ]
             chances = [
-                chance
-                * (reachable and all(_shown(goal[column]) == value for column, value in checks))
-                for chance, goal, _ in now.hypotheses
+                scored.probability
+                * (
+                    reachable
+                    and all(_shown(scored.wants[column]) == value for column, value in checks)
+                )
+                for scored in now.hypotheses
             ]
             loss -= math.log(sum(chances) + OUT_OF_REACH)
-            loss += (now.hypotheses[0][0] - (chances[0] > 0)) ** 2
+            loss += (now.hypotheses[0].probability - (chances[0] > 0)) ** 2
             right, turns = right + (chances[0] > 0), turns + 1
     return Fit(loss, right / max(turns, 1))
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 from msgspec.structs import astuple
 
-from app.dialogue.prompt import Prompt
+from app.dialogue.belief.prompt import Prompt
 from app.english.writing.wording import join, with_article
 from cicerone.wire.turns import Reply
 from tourist_db.ontology import Ontology

@@ -125,7 +125,9 @@ def write(
                 "at": now,
                 "said": encode(kept_of(answer.turn)).decode(),
                 "understood": encode(answer.understood).decode(),
-                "confidence": None if answer.understood is None else answer.now.hearing.confidence,
+                "confidence": None
+                if answer.understood is None
+                else answer.now.observation.confidence,
                 "decision": encode(answer.decision).decode(),
                 "reply": encode(reply).decode(),
             }

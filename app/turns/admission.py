@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from app.dialogue.state import DialogueState
 from app.storage.catalog import Catalog, check_space
-from app.turns.pipeline import Answer, Ready, seeded_chance
+from app.turns.pipeline import AdmittedTurn, Answer, seeded_chance
 from cicerone.errors import CiceroneError, Invalid, WrongTurn
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from cicerone.wire.turns import Reply, Turn
@@ -25,14 +25,14 @@ def new_state(catalog: Catalog, turn: Turn) -> DialogueState:
 
 def admit(
     catalog: Catalog, turn: Turn, dialogue_id: str, state: DialogueState, policy: Policy
-) -> Ready:
+) -> AdmittedTurn:
     if turn.turn is not None and turn.turn != state.turn + 1:
         raise WrongTurn(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
     if state.turn >= MAX_TURNS_PER_DIALOGUE:
         raise Invalid(f"A dialogue has at most {MAX_TURNS_PER_DIALOGUE} turns. Start a new one.")
     listener = catalog.listener(state.town)
     check_space(policy.space.name, listener.town)
-    return Ready(turn, dialogue_id, state, listener, policy)
+    return AdmittedTurn(turn, dialogue_id, state, listener, policy)
 
 
 def each(work: Callable[[T], U], items: Iterable[T | CiceroneError]) -> list[U | CiceroneError]:
@@ -46,6 +46,6 @@ def each(work: Callable[[T], U], items: Iterable[T | CiceroneError]) -> list[U |
     return done
 
 
-def results(found: Sequence[Ready | Result], answers: Sequence[Answer]) -> list[Result]:
+def results(found: Sequence[AdmittedTurn | Result], answers: Sequence[Answer]) -> list[Result]:
     pending = iter(answers)
-    return [next(pending).reply if isinstance(item, Ready) else item for item in found]
+    return [next(pending).reply if isinstance(item, AdmittedTurn) else item for item in found]

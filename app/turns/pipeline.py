@@ -7,7 +7,8 @@ from hashlib import blake2b
 
 from msgspec import Struct
 
-from app.dialogue import beliefs, manager
+from app.dialogue import manager
+from app.dialogue.description import describe
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import DialogueState
@@ -18,7 +19,7 @@ from cicerone.wire.turns import Decision, Reply, Turn, Why
 from policy_store.policy import Policy
 
 
-class Ready(Struct, gc=False):
+class AdmittedTurn(Struct, gc=False):
     """A turn with all that answering it takes."""
 
     turn: Turn
@@ -29,41 +30,47 @@ class Ready(Struct, gc=False):
 
 
 class Answer(Struct, gc=False):
+    """A reply, with what led to it."""
+
     turn: Turn
     understood: list[ScoredActs] | None
     now: Situation
     reply: Reply
-    steps: manager.Steps
+    choices: manager.Choices
     row: int
 
     @property
     def decision(self) -> Decision:
-        return self.steps.decision(self.row)
+        return self.choices.decision(self.row)
 
 
-def converse(turns: Sequence[Ready]) -> list[Answer]:
+def answer_turns(turns: Sequence[AdmittedTurn]) -> list[Answer]:
     """Answer turns of different dialogues, in order. Their states are brought up to date."""
-    groups: dict[tuple[Listener, Policy], list[Ready]] = defaultdict(list)
-    for ready in turns:
-        groups[ready.listener, ready.policy].append(ready)
+    groups: dict[tuple[Listener, Policy], list[AdmittedTurn]] = defaultdict(list)
+    for admitted in turns:
+        groups[admitted.listener, admitted.policy].append(admitted)
     answers = {key: iter(_answer(*key, group)) for key, group in groups.items()}
-    return [next(answers[ready.listener, ready.policy]) for ready in turns]
+    return [next(answers[admitted.listener, admitted.policy]) for admitted in turns]
 
 
-def _answer(listener: Listener, policy: Policy, turns: Sequence[Ready]) -> list[Answer]:
-    detours = [_detour(ready) if ready.turn.exploration else None for ready in turns]
-    heard = listener.understand([Said(ready.turn, ready.state) for ready in turns])
-    situations = [
-        Situation(ready.state, listener.town, n_best, weights)
-        for ready, (n_best, weights) in zip(turns, heard, strict=True)
+def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -> list[Answer]:
+    draws = [
+        _exploration_draw(admitted) if admitted.turn.exploration else None for admitted in turns
     ]
-    steps = manager.step(policy, situations, detours)
+    parses = listener.understand([Said(admitted.turn, admitted.state) for admitted in turns])
+    summaries = [
+        manager.observe(policy.space, admitted.state, listener.town, n_best, weights)
+        for admitted, (n_best, weights) in zip(turns, parses, strict=True)
+    ]
+    choices = manager.choose(policy, summaries, draws)
     answers = []
-    for row, ready in enumerate(turns):
-        now = situations[row]
-        reply = _reply(ready, now, steps.moves[row])
-        answers.append(Answer(ready.turn, heard[row][0], now, reply, steps, row))
-        if ready.turn.include:
+    for row, (admitted, summary, (n_best, _)) in enumerate(
+        zip(turns, summaries, parses, strict=True)
+    ):
+        move = manager.act(summary, choices.actions[row])
+        reply = _reply(admitted, summary.now, move)
+        answers.append(Answer(admitted.turn, n_best, summary.now, reply, choices, row))
+        if admitted.turn.include:
             _include(answers[row], policy)
     return answers
 
@@ -74,17 +81,17 @@ def seeded_chance(seed: int | None, turn: int) -> float:
     return int.from_bytes(blake2b(key, digest_size=6).digest()) / 2**48
 
 
-def _detour(ready: Ready) -> float | None:
-    exploration = ready.turn.exploration
-    draw = seeded_chance(ready.turn.seed, ready.state.turn + 1)
+def _exploration_draw(admitted: AdmittedTurn) -> float | None:
+    exploration = admitted.turn.exploration
+    draw = seeded_chance(admitted.turn.seed, admitted.state.turn + 1)
     return draw / exploration if draw < exploration else None
 
 
-def _reply(ready: Ready, now: Situation, move: Move) -> Reply:
+def _reply(admitted: AdmittedTurn, now: Situation, move: Move) -> Reply:
     state = now.state
     done = move.acts[-1].act == "bye"
-    reply = Reply(ready.dialogue_id, state.turn, "", move.acts, None, done, state.policy)
-    if not ready.turn.acts_only:
+    reply = Reply(admitted.dialogue_id, state.turn, "", move.acts, None, done, state.policy)
+    if not admitted.turn.acts_only:
         reply.text, reply.suggestions = phrase(now, move)
         reply.venue = move.venue.facts if move.venue else None
     return reply
@@ -95,9 +102,9 @@ def _include(answer: Answer, policy: Policy) -> None:
     if "features" in include:
         reply.decision = decision
     if "belief" in include:
-        reply.belief = beliefs.describe(answer.now)
+        reply.belief = describe(answer.now)
     if "why" in include:
-        actions, scores = policy.space.actions, answer.steps.scores[answer.row].tolist()
+        actions, scores = policy.space.actions, answer.choices.scores[answer.row].tolist()
         allowed = {
             action: round(score, 3)
             for index, (action, score) in enumerate(zip(actions, scores, strict=True))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import astuple
 
-from app.dialogue.beliefs import describe
-from app.dialogue.situation import Situation
+from app.dialogue.description import describe
+from app.dialogue.situation import take_in
 from app.dialogue.state import DialogueState
 from app.understanding.parser import Listener, Said
 from cicerone.acts import SYSTEM_ACTS, canonical
@@ -18,15 +18,15 @@ ELSEWHERE = -1
 """Stands for an offered venue that the town lacks."""
 
 
-def track(listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]) -> list[list[Belief]]:
+def replay(listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]) -> list[list[Belief]]:
     """The belief after each turn of each dialogue."""
     tracked = []
     for start in range(0, len(dialogues), ABREAST):
-        tracked += _track_abreast(listener, dialogues[start : start + ABREAST])
+        tracked += _replay_abreast(listener, dialogues[start : start + ABREAST])
     return tracked
 
 
-def _track_abreast(
+def _replay_abreast(
     listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]
 ) -> list[list[Belief]]:
     town = listener.town
@@ -36,7 +36,7 @@ def _track_abreast(
         rows = [row for row, turns in enumerate(dialogues) if number < len(turns)]
         said = [heard_after(states[row], town, dialogues[row][number]) for row in rows]
         for row, (n_best, weights) in zip(rows, listener.understand(said), strict=True):
-            tracked[row].append(describe(Situation(states[row], town, n_best or [], weights)))
+            tracked[row].append(describe(take_in(states[row], town, n_best or [], weights)))
     return tracked
 
 

@@ -12,7 +12,7 @@ import msgspec
 from app.dialogue.state import VERSION, DialogueState
 from app.storage.catalog import Catalog
 from app.turns.admission import Result, admit, each, new_state, results
-from app.turns.pipeline import Ready, converse
+from app.turns.pipeline import AdmittedTurn, answer_turns
 from cicerone.errors import CiceroneError, Invalid
 from cicerone.wire.turns import Turn
 from policy_store.policy import Policy
@@ -43,7 +43,7 @@ class SimulatedTurns:
         named = {item[1].policy for item in opened if isinstance(item, tuple)}
         policies = {name: await self._fetch(name) for name in named}
         found = each(partial(self._admit, policies), opened)
-        answers = converse([item for item in found if isinstance(item, Ready)])
+        answers = answer_turns([item for item in found if isinstance(item, AdmittedTurn)])
         for answer in answers:
             packed = _pack(answer.now.state)
             answer.reply.state = sealed = self._seal(packed) + packed
@@ -75,7 +75,7 @@ class SimulatedTurns:
         except CiceroneError as error:
             return error
 
-    def _admit(self, policies: Policies, opened: Opened) -> Ready | CiceroneError:
+    def _admit(self, policies: Policies, opened: Opened) -> AdmittedTurn | CiceroneError:
         turn, state = opened
         if isinstance(fetched := policies[state.policy], CiceroneError):
             return fetched

@@ -14,7 +14,7 @@ from app.storage.catalog import Catalog
 from app.storage.database import Database
 from app.storage.dialogues import Stored
 from app.turns.admission import Result, admit, each, new_state, results
-from app.turns.pipeline import Answer, Ready, converse
+from app.turns.pipeline import AdmittedTurn, Answer, answer_turns
 from cicerone.errors import Invalid, UnknownDialogue, WrongTurn
 from cicerone.wire.turns import Reply, Turn
 from policy_store import store as policies
@@ -48,7 +48,7 @@ class StoredTurns:
 
     def _transact(
         self, tickets: Sequence[Ticket], deadline: float, connection: sa.Connection
-    ) -> tuple[list[Ready | Result], list[Answer]]:
+    ) -> tuple[list[AdmittedTurn | Result], list[Answer]]:
         active_since = self._settings.active_since()
         senders = [
             ticket.sender for ticket in tickets if ticket.sender and ticket.turn.text is not None
@@ -57,11 +57,11 @@ class StoredTurns:
         turns = [_addressed(ticket, ongoing) for ticket in tickets]
         states = dialogues.read_states(connection, [t.dialogue_id for t in turns if t.dialogue_id])
         found = each(partial(self._find, connection, states, active_since), turns)
-        answers = converse([item for item in found if isinstance(item, Ready)])
+        answers = answer_turns([item for item in found if isinstance(item, AdmittedTurn)])
         sender_of = {
             item.dialogue_id: ticket.sender
             for item, ticket in zip(found, tickets, strict=True)
-            if isinstance(item, Ready)
+            if isinstance(item, AdmittedTurn)
         }
         dialogues.write(connection, answers, states, sender_of)
         if time.monotonic() > deadline:
@@ -74,7 +74,7 @@ class StoredTurns:
         states: Mapping[str, Stored],
         active_since: float,
         turn: Turn,
-    ) -> Ready | Reply:
+    ) -> AdmittedTurn | Reply:
         catalog = self._catalog
         if turn.dialogue_id is None:
             state = new_state(catalog, turn)

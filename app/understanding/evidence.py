@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from msgspec import Struct
 
-from app.dialogue.prompt import prompt_of
+from app.dialogue.belief.prompt import prompt_of
 from app.dialogue.state import DialogueState
 from app.english.reading.lexicon import Lexicon, Sense
 from app.english.reading.sentence import Encode, Sentence

@@ -1,6 +1,6 @@
 """Meanings to acts in this town and at this point of the dialogue."""
 
-from app.dialogue.prompt import Prompt
+from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import DialogueState
 from app.english.reading.lexicon import REFERENCE
 from app.understanding.choices import ANY, Meaning

@@ -13,7 +13,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from app.dialogue.weights import TrackerWeights
+from app.dialogue.belief.weights import TrackerWeights
 from app.understanding.choices import FIRST_HEAD, USUAL_HEADS, Meaning
 from app.understanding.evidence import Evidence
 from cicerone.errors import Invalid

@@ -6,8 +6,8 @@ from operator import itemgetter
 
 from msgspec import Struct
 
+from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState
-from app.dialogue.weights import TrackerWeights
 from app.english.reading.place_time import PlaceAndTime
 from app.english.reading.rules import Rules
 from app.english.reading.sentence import Encode, Sentence

@@ -13,7 +13,7 @@ from simulator.visitors.crowd import Crowd
 def record(
     client: Client, crowd: Crowd, policy: str, seeds: Sequence[int], exploration: float = 0.0
 ) -> list[CorpusDialogue]:
-    episodes = sessions.converse(client, crowd, policy, seeds, exploration, transcribe=True)
+    episodes = sessions.simulate(client, crowd, policy, seeds, exploration, transcribe=True)
     return [
         CorpusDialogue(_labelled(episode), f"simulated-{seed}", episode.success, policy=policy)
         for seed, episode in zip(seeds, episodes, strict=True)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cicerone.arrays import Floats
 from cicerone.intervals import around_mean, wilson
 from cicerone.wire.jobs import Comparison
 from cicerone.wire.policies import CurvePoint, Interval, Metrics
-from policy_store.kinds import Floats
 from simulator.jobs.experience import Episode
 
 Scores = list[list[float]]

@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cicerone.acts import Act
+from cicerone.arrays import Floats, Indices
 from cicerone.wire.turns import Decision, Turn
-from policy_store.kinds import Floats
-
-Indices = NDArray[np.int64]
 
 
 @dataclass(slots=True)

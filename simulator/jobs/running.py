@@ -42,7 +42,7 @@ class Run:
         return Crowd(worlds, job, space)
 
     def scores(self, crowd: Crowd, policy: str, seeds: Sequence[int]) -> Scores:
-        return evaluation.scores_of(sessions.converse(self.client, crowd, policy, seeds))
+        return evaluation.scores_of(sessions.simulate(self.client, crowd, policy, seeds))
 
     def _scores_as_text(self, crowd: Crowd, policy: str, seeds: Sequence[int]) -> str:
         """DBOS walks a list number by number, and a string not at all."""

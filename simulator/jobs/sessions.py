@@ -32,7 +32,7 @@ def seeds_for(job_seed: int, stream: int, start: int, stop: int) -> range:
     return range(base + start, base + stop)
 
 
-def converse(
+def simulate(
     client: Client,
     crowd: Crowd,
     policy: str,

@@ -86,7 +86,7 @@ class _Trainer:
             self.draft(previous) if previous else ANY_POLICY[job.space]
         )
         seeds = sessions.seeds_for(job.seed, FIRST_ROUND_STREAM + number, 0, plan.dialogues)
-        episodes = sessions.converse(run.client, self.crowd, actor, seeds, plan.exploration)
+        episodes = sessions.simulate(run.client, self.crowd, actor, seeds, plan.exploration)
         fresh = Experience.of(episodes)
         policy = self._fit(Experience.joined(self._remember(memory, fresh)), previous, number)
         if job.curve_dialogues:

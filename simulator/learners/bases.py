@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from policy_store.kinds import Arrays, Floats, gaussians
+from cicerone.arrays import Floats, Indices
+from policy_store.kinds import Arrays, gaussians
 from policy_store.spaces import Space
-from simulator.jobs.experience import Indices
 
 GRID = (0.0, 0.5, 1.0)
 MAX_CENTRES_PER_ACTION = 300

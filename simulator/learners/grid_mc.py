@@ -9,9 +9,10 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
+from cicerone.arrays import Floats
 from cicerone.errors import Invalid
 from cicerone.wire.simulation import Chance
-from policy_store.kinds import Arrays, Floats, squared_distances
+from policy_store.kinds import Arrays, squared_distances
 from policy_store.spaces import Space
 from simulator.jobs.experience import Experience
 from simulator.learners.base import Learner

@@ -6,11 +6,12 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
+from cicerone.arrays import Floats, Indices
 from cicerone.errors import Invalid
-from policy_store.kinds import Arrays, Floats
+from policy_store.kinds import Arrays
 from policy_store.policy import allowed_actions
 from policy_store.spaces import Space
-from simulator.jobs.experience import Experience, Indices
+from simulator.jobs.experience import Experience
 from simulator.learners.base import Learner
 from simulator.learners.bases import Basis, rbf_grid, sparse_dictionary
 

@@ -10,11 +10,12 @@ from typing import ClassVar
 import numpy as np
 from pydantic import Field
 
+from cicerone.arrays import Floats, Indices
 from cicerone.wire.simulation import Chance
-from policy_store.kinds import Arrays, Floats, network_layers
+from policy_store.kinds import Arrays, network_layers
 from policy_store.policy import allowed_actions
 from policy_store.spaces import Space
-from simulator.jobs.experience import Experience, Indices
+from simulator.jobs.experience import Experience
 from simulator.learners.base import Learner
 
 Weights = dict[str, Floats]

@@ -39,14 +39,14 @@ class Channel:
             top = 0.01
         if settings.form == "top":
             return [ScoredActs(listed[0], 1.0)]
-        n_best = [ScoredActs(listed[0], _rounded(top))]
+        n_best = [ScoredActs(listed[0], round(top, 3))]
         if len(listed) > 1:
             shares = [rng.random() ** 2 + 1e-9 for _ in range(1, len(listed))]
             shares.sort()
             unit = (1 - top) * settings.listed_share / sum(shares)
             for acts in listed[1:]:
                 share = unit * shares.pop()
-                n_best.append(ScoredActs(acts, _rounded(share if share < top else top)))
+                n_best.append(ScoredActs(acts, round(min(share, top), 3)))
         return n_best
 
     def _garble(self, truth: list[Act], rng: Random) -> list[Act]:
@@ -96,11 +96,6 @@ class Channel:
         values = self.world.values[slot]
         index = int(rng.random() * (len(values) + 1))
         return values[index] if index < len(values) else DONTCARE
-
-
-def _rounded(confidence: float) -> float:
-    """To three places. `round` goes through text for that, and costs five times as much."""
-    return int(confidence * 1000 + 0.5) / 1000
 
 
 def _beta(mean: float, spread: float) -> tuple[float, tuple[float, float] | None]:

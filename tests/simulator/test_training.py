@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from app.dialogue.weights import TrackerWeights
+from app.dialogue.belief.weights import TrackerWeights
 from benchmarks.rig.servers import Server
 from cicerone import CiceroneError, EvaluateJob, TrainJob, Turn
 from cicerone.corpus import read_corpus

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from app.dialogue import moves
-from app.dialogue.errands import unknown_place
+from app.dialogue.belief.errands import unknown_place
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import Question
@@ -49,7 +49,7 @@ def _text(now: Situation, move: Move) -> str:
     attempt = max(state.repeats, state.misheard)
     match move.kind:
         case "ask":
-            noted = "All right. " if state.repeats and now.hearing.confidence > 0.5 else ""
+            noted = "All right. " if state.repeats and now.observation.confidence > 0.5 else ""
             opening = "Sorry, I didn't catch that. " if state.misheard else noted
             return opening + asking.ask(now, move.acts[0], attempt)
         case "confirm":
@@ -62,7 +62,7 @@ def _text(now: Situation, move: Move) -> str:
         case "ask_repeat":
             return asking.ask_repeat(now, max(state.repeats, state.misheard - 1))
         case "ask_more":
-            thanked = now.hearing.chance.get("thankyou", 0.0) > 0.5
+            thanked = now.observation.chance.get("thankyou", 0.0) > 0.5
             return ("You're welcome. " if thanked else "") + vary(
                 state.repeats,
                 "Can I help you with anything else?",
@@ -77,7 +77,7 @@ def _text(now: Situation, move: Move) -> str:
                 "All right. What would you like instead?",
                 f'You could ask for "{suggestions.example(now)}", or say "goodbye".',
             )
-        case "no_match" if state.repeats and not move.nearest and now.hearing.questions:
+        case "no_match" if state.repeats and not move.nearest and now.observation.questions:
             return vary(
                 state.repeats - 1,
                 "I have no such place to tell you about. What else can I find for you?",

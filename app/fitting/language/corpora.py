@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from app.dialogue.prompt import Prompt
+from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import DialogueState
 from app.english.reading.lexicon import REFERENCE
 from app.fitting.language.examples import Example, Lesson

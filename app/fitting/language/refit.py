@@ -8,15 +8,15 @@ from pathlib import Path
 
 import numpy as np
 
+from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState
-from app.dialogue.weights import TrackerWeights
 from app.fitting.language import corpora, descent, multiwoz
 from app.fitting.language.batches import Course
 from app.fitting.language.descent import Settings
 from app.fitting.language.examples import Lesson
 from app.fitting.language.generating import generated
 from app.fitting.tracker import fit_weights
-from app.turns.replay import heard_after, track
+from app.turns.replay import heard_after, replay
 from app.understanding.choices import FIRST_HEAD, USUAL_HEADS
 from app.understanding.model import AT_FACE_VALUE, LanguageModel, load_model
 from app.understanding.parser import Listener
@@ -127,7 +127,7 @@ def _temper(model: LanguageModel, dialogues: Sequence[CorpusDialogue]) -> float:
     """The power of the goals' probabilities that calibrates the top goal's best."""
     model.spoken = replace(model.spoken, temper=1.0)
     listener = Listener(corpora.town_of(dialogues), model)
-    beliefs = track(listener, list(map(_words, dialogues)))
+    beliefs = replay(listener, list(map(_words, dialogues)))
     goals = [belief.hypotheses for tracked in beliefs for belief in tracked]
     untempered = [[goal.probability for goal in ranked] for ranked in goals]
 

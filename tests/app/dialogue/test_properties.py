@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.dialogue.state import DialogueState
-from app.turns.pipeline import Ready, converse
+from app.turns.pipeline import AdmittedTurn, answer_turns
 from app.understanding.parser import Listener
 from benchmarks.rig.servers import ROOT
 from cicerone import Act, ScoredActs, Turn
@@ -41,7 +41,7 @@ POLICIES = {name: shipped(name) for name in ("default", "fill-and-close")}
 
 def answer(listener, state, slu, seed):
     turn = Turn(slu=slu, include=("belief",), exploration=1.0, seed=seed)
-    return converse([Ready(turn, "id", state, listener, POLICIES[state.policy])])[0]
+    return answer_turns([AdmittedTurn(turn, "id", state, listener, POLICIES[state.policy])])[0]
 
 
 @settings(max_examples=300)

@@ -17,7 +17,7 @@ class FormSummary:
         self.slots = now.town.ontology.first_questions(FORM_SLOTS)
         self.filled: dict[str, str] = {}
         self.mask = EVERY_ACTION
-        self.features = []
+        self.confidences: list[float] = []
         marginals = now.marginals()
         for slot in self.slots:
             chances = {w: p for w, p in marginals.get(slot, {}).items() if isinstance(w, str)}
@@ -26,7 +26,10 @@ class FormSummary:
                 want = self.filled[slot] = max(chances, key=chances.__getitem__)
                 confirmed, sureness = now.state.errand.grounded.get(slot, ("", 0.0))
                 filling, confirmation = chances[want], sureness if confirmed == want else 0.0
-            self.features.append((filling + confirmation) / 2)
+            self.confidences.append((filling + confirmation) / 2)
+
+    def features(self) -> list[float]:
+        return self.confidences
 
     def move(self, action: int) -> Move:
         """An empty slot has nothing to confirm, so that part of an action falls away."""

@@ -2,10 +2,10 @@
 
 import math
 
-from app.dialogue.errands import errand_of, revise_errand
-from app.dialogue.hearing import Hearing, Reading
+from app.dialogue.belief.errands import errand_of, revise_errand
+from app.dialogue.belief.observation import Observation, Reading
+from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import GROUNDED, DialogueState, Partition
-from app.dialogue.weights import TrackerWeights
 from cicerone.acts import DONTCARE
 from tourist_db import wants
 from tourist_db.town import Town
@@ -21,13 +21,13 @@ Edit = tuple[int, Want, float, float, float]
 
 
 def weigh(
-    state: DialogueState, hearing: Hearing, town: Town, weights: TrackerWeights
+    state: DialogueState, observation: Observation, town: Town, weights: TrackerWeights
 ) -> dict[Partition, float]:
     """The evidence for each new goal, summed over the readings and the old goals."""
-    update = _Update(state, hearing, town, weights)
-    for reading, confidence in hearing.readings:
+    update = _Update(state, observation, town, weights)
+    for reading, confidence in observation.readings:
         update.add(reading, confidence)
-    return update.finish(hearing)
+    return update.finish(observation)
 
 
 class _Update:
@@ -37,13 +37,13 @@ class _Update:
     )  # fmt: skip
 
     def __init__(
-        self, state: DialogueState, hearing: Hearing, town: Town, weights: TrackerWeights
+        self, state: DialogueState, observation: Observation, town: Town, weights: TrackerWeights
     ) -> None:
-        prompt = hearing.prompt
+        prompt = observation.prompt
         self.state, self.prompt, self.town, self.weights = state, prompt, town, weights
         self.evidence: dict[Partition, float] = {}
         self.passive = self.listed = 0.0
-        self.likeliest = hearing.confidence
+        self.likeliest = observation.confidence
         self.claims: list[tuple[int, list[str]]] = []
         if claimed := prompt.claimed:
             for column, slot in enumerate(state.errand.slots):
@@ -112,12 +112,14 @@ class _Update:
             new = tuple(goal)
             evidence[new] = evidence.get(new, 0.0) + mass
 
-    def finish(self, hearing: Hearing) -> dict[Partition, float]:
+    def finish(self, observation: Observation) -> dict[Partition, float]:
         """Add what leaves every goal as it is."""
         state, weights, evidence = self.state, self.weights, self.evidence
-        unlisted = hearing.unlisted
+        unlisted = observation.unlisted
         blank = (
-            (hearing.unheard - unlisted) ** weights.sharpness if hearing.unheard > unlisted else 0.0
+            (observation.unheard - unlisted) ** weights.sharpness
+            if observation.unheard > unlisted
+            else 0.0
         )
         unheard, passive = blank * weights.unheard, self.passive
         if self.prompt.asked or self.prompt.no_match:

@@ -1,6 +1,6 @@
 """When a visitor turns to another type of venue, and which constraints go with the old one."""
 
-from app.dialogue.hearing import Reading
+from app.dialogue.belief.observation import Reading
 from app.dialogue.state import DialogueState
 from cicerone.acts import canonical
 from tourist_db import wants

@@ -1,21 +1,18 @@
 """The belief as a reply shows it."""
 
+from app.dialogue.belief.observation import LIKELY, NOT_ABOUT_A_VENUE
+from app.dialogue.belief.tracker import ScoredGoal
 from app.dialogue.situation import Situation
 from app.dialogue.state import GROUNDED
-from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE
 from cicerone.wire.turns import Belief, Hypothesis
 from tourist_db import wants
-from tourist_db.town import VenueSet
 from tourist_db.wants import Want
 
 NAMED_VENUES = 3
 
 
 def describe(now: Situation) -> Belief:
-    hypotheses = [
-        _hypothesis(now, probability, dict(zip(now.state.errand.slots, goal, strict=True)), venues)
-        for probability, goal, venues in now.hypotheses
-    ]
+    hypotheses = [_hypothesis(now, scored) for scored in now.hypotheses]
     slots = {
         slot: {
             _spelled(want): min(chance, 1.0)
@@ -26,20 +23,19 @@ def describe(now: Situation) -> Belief:
     }
     requested = [
         slot
-        for (slot, about), chance in now.hearing.questions.items()
-        if chance >= 0.5 and about is None and slot not in (MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE)
+        for (slot, about), chance in now.observation.questions.items()
+        if chance >= LIKELY and about is None and slot not in NOT_ABOUT_A_VENUE
     ]
     stated = {slot: chances for slot, chances in slots.items() if chances}
     return Belief(hypotheses[0].constraints, stated, sorted(requested), hypotheses)
 
 
-def _hypothesis(
-    now: Situation, probability: float, goal: dict[str, Want], venues: VenueSet
-) -> Hypothesis:
+def _hypothesis(now: Situation, scored: ScoredGoal) -> Hypothesis:
+    goal, venues = dict(zip(now.state.errand.slots, scored.wants, strict=True)), scored.venues
     excluded = {slot: wants.values_of(w) for slot, w in goal.items() if wants.is_exclusion(w)}
     return Hypothesis(
         constraints={slot: _spelled(w) for slot, w in goal.items() if w and slot not in excluded},
-        probability=probability,
+        probability=scored.probability,
         matches=venues.bit_count(),
         venues=[venue.name for venue in now.town.best(venues, goal, NAMED_VENUES)],
         grounded=[

@@ -5,12 +5,30 @@ from functools import lru_cache
 
 from msgspec import Struct
 
-from app.dialogue.prompt import Prompt
+from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import Question
-from cicerone.acts import DONTCARE, THIS, Act, ScoredActs, canonical
+from cicerone.acts import (
+    DONTCARE,
+    MATCH_COUNT,
+    MATCH_LIST,
+    OUT_OF_SCOPE,
+    THIS,
+    Act,
+    ScoredActs,
+    canonical,
+)
 from tourist_db import wants
 from tourist_db.town import Town
 from tourist_db.wants import Want
+
+POSSIBLE = 0.08
+"""Below this probability, an act or a value is taken for noise."""
+LIKELY = 0.5
+"""From this probability, an act is taken to have been said."""
+QUESTION_MARGIN = 0.8
+"""A question that is this much less probable than another is taken for a mishearing of it."""
+NOT_ABOUT_A_VENUE = frozenset({OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT})
+"""Requests for these are left to `app.dialogue.direct_requests`."""
 
 REMEMBERED_READINGS, REMEMBERED_ACTS = 2_048, 3
 
@@ -25,7 +43,9 @@ class Reading(Struct, frozen=True, gc=False):
     """The names of its acts; empty if nothing was understood."""
 
 
-class Hearing:
+class Observation:
+    """One turn of the visitor, as the tracker and the policy read it."""
+
     __slots__ = ("chance", "confidence", "prompt", "questions", "readings", "unheard", "unlisted")
 
     def __init__(
@@ -60,6 +80,28 @@ class Hearing:
         """The probability that the truth is none of the readings."""
         self.unlisted = 1.0 - listed if listed < 1 else 0.0
         """What the confidences of the list leave short of 1."""
+
+    def chance_of(self, act: str) -> float:
+        """The probability that the turn held an act of this name."""
+        return self.chance.get(act, 0.0)
+
+    def request_for(self, slot: str) -> Act | None:
+        """The turn's request for this slot, with its value, if it likely held one."""
+        for (requested, value), chance in self.questions.items():
+            if requested == slot and chance >= LIKELY:
+                return Act("request", slot, value)
+        return None
+
+    def venue_questions(self) -> dict[Question, float]:
+        """Every question about a venue that was possibly asked: one too many costs little."""
+        if not self.questions:
+            return {}
+        floor = max(POSSIBLE, max(self.questions.values()) - QUESTION_MARGIN)
+        return {
+            question: chance
+            for question, chance in self.questions.items()
+            if chance >= floor and question[0] not in NOT_ABOUT_A_VENUE
+        }
 
 
 def _read(

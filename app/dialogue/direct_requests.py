@@ -1,0 +1,71 @@
+"""Requests that have one right reply, whatever the policy: a greeting, a list, "say that again".
+
+Each is a function from a situation to its move, or to None if the turn is no such request. It
+changes no state: `moves.remember` notes the move. To add one, write it in a file of its own and
+enter it in `DIRECT_REQUESTS`.
+"""
+
+from collections.abc import Callable
+
+from app.dialogue import moves
+from app.dialogue.belief.observation import LIKELY
+from app.dialogue.moves import Move
+from app.dialogue.situation import Situation
+from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
+
+
+def greet(now: Situation) -> Move | None:
+    if now.opening or (not now.goal and now.observation.chance.keys() == {"hello"}):
+        return Move("greet", [Act("welcomemsg")])
+    return None
+
+
+def start_over(now: Situation) -> Move | None:
+    return Move("restart", [Act("welcomemsg")]) if now.restarted and not now.goal else None
+
+
+def decline_service(now: Situation) -> Move | None:
+    if (request := now.observation.request_for(OUT_OF_SCOPE)) is None:
+        return None
+    names_venue = now.matches and (now.fits or not now.askable)
+    return moves.decline(now, request.value, now.best(now.candidates)[0] if names_venue else None)
+
+
+def list_matches(now: Situation) -> Move | None:
+    request = now.observation.request_for(MATCH_LIST)
+    return moves.read_list(now) if request and now.matches else None
+
+
+def count_matches(now: Situation) -> Move | None:
+    return moves.count(now) if now.observation.request_for(MATCH_COUNT) and now.matches else None
+
+
+def explain(now: Situation) -> Move | None:
+    chance = now.observation.chance_of
+    return (
+        Move("help", [Act("welcomemsg")]) if chance("help") >= LIKELY > chance("inform") else None
+    )
+
+
+def say_again(now: Situation) -> Move | None:
+    asked = now.observation.chance_of("repeat") >= LIKELY
+    return moves.say_again(now) if asked and now.state.last_acts else None
+
+
+DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
+    greet,
+    start_over,
+    decline_service,
+    list_matches,
+    count_matches,
+    explain,
+    say_again,
+)
+"""The first that gives a move wins."""
+
+
+def direct_reply(now: Situation) -> Move | None:
+    for reply_to in DIRECT_REQUESTS:
+        if move := reply_to(now):
+            return move
+    return None

@@ -1,0 +1,1 @@
+"""What a policy sees and may do. Each file computes one space of `policy_store.spaces`."""
