@@ -31,11 +31,6 @@ Floats = NDArray[np.float64]
 _POINT = re.compile(r"(-?\d{1,2}\.\d+), ?(-?\d{1,3}\.\d+)")
 
 
-def point_want(latitude: float, longitude: float) -> str:
-    """A visitor's position as a value of `near`."""
-    return f"{latitude:.{POSITION_DECIMALS}f},{longitude:.{POSITION_DECIMALS}f}"
-
-
 def rough(position: Position) -> Position:
     return round(position[0], POSITION_DECIMALS), round(position[1], POSITION_DECIMALS)
 

@@ -14,6 +14,7 @@ from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode
 from cicerone.wire.turns import MAX_TURNS_PER_REQUEST, Problem, Reply, Turn, Utterance
+from tourist_db.clock import check_time
 
 router = APIRouter(tags=["dialogue"])
 
@@ -39,6 +40,8 @@ async def take_turn(request: Request) -> Response:
     turn = decode(Turn, body or b"{}")
     if _trains(turn):
         require_operator(request, "Choosing a policy, simulating or exploring")
+    if turn.at is not None:
+        require_operator(request, "Setting the time with `at`")
     _check(turn)
     return json_response(await desk.take(turn))
 
@@ -55,6 +58,8 @@ def check_acts(said: Utterance) -> None:
 
 def _check(turn: Turn) -> None:
     check_acts(turn)
+    if turn.at is not None:
+        check_time(turn.at, "at")
     if turn.state is not None and not turn.simulated:
         raise Invalid("Only a simulated turn carries its state. Add `simulated: true`.")
 

@@ -73,6 +73,8 @@ class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version"
     """The venues of the last list that was read out."""
     proposal: dict[str, str] = {}
     """The change of goal just put forward for want of a match; a yes accepts it."""
+    position: tuple[float, float] | None = None
+    """Where the visitor last was, to about 100 m. Erased when the dialogue expires."""
 
     last_acts: list[PlainAct] = []
     last_action: str = ""

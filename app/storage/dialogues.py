@@ -8,6 +8,7 @@ from functools import cache
 import msgspec
 import sqlalchemy as sa
 
+from app.dialogue.here_and_now import without_positions
 from app.dialogue.state import DialogueState
 from app.storage.statements import execute_many
 from app.storage.states import decode_state
@@ -80,7 +81,7 @@ def _ongoing(senders: int) -> sa.Select[str, str]:
 
 def kept_of(said: Utterance) -> Utterance:
     """Where the visitor stood is not kept."""
-    return Utterance(text=said.text, asr=said.asr, slu=said.slu)
+    return Utterance(text=said.text, asr=said.asr, slu=without_positions(said.slu))
 
 
 def read_turn(connection: sa.Connection, dialogue_id: str, number: int) -> sa.Row[str, str] | None:

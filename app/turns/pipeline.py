@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from app.dialogue import manager
 from app.dialogue.description import describe
+from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import DialogueState
@@ -57,10 +58,12 @@ def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -
     draws = [
         _exploration_draw(admitted) if admitted.turn.exploration else None for admitted in turns
     ]
+    towns = [town_for(listener.town, each.turn, each.state, each.turn.at) for each in turns]
     parses = listener.understand([Said(admitted.turn, admitted.state) for admitted in turns])
+    parses = [(settle(acts, towns[row]), weights) for row, (acts, weights) in enumerate(parses)]
     summaries = [
-        manager.observe(policy.space, admitted.state, listener.town, n_best, weights)
-        for admitted, (n_best, weights) in zip(turns, parses, strict=True)
+        manager.observe(policy.space, admitted.state, town, n_best, weights)
+        for admitted, town, (n_best, weights) in zip(turns, towns, parses, strict=True)
     ]
     choices = manager.choose(policy, summaries, draws)
     answers = []

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import astuple
 
 from app.dialogue.description import describe
+from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.situation import take_in
 from app.dialogue.state import DialogueState
 from app.understanding.parser import Listener, Said
@@ -35,8 +36,10 @@ def _replay_abreast(
     for number in range(max(map(len, dialogues))):
         rows = [row for row, turns in enumerate(dialogues) if number < len(turns)]
         said = [heard_after(states[row], town, dialogues[row][number]) for row in rows]
-        for row, (n_best, weights) in zip(rows, listener.understand(said), strict=True):
-            tracked[row].append(describe(take_in(states[row], town, n_best or [], weights)))
+        views = [town_for(town, turn.utterance, turn.state) for turn in said]
+        for row, view, (acts, weights) in zip(rows, views, listener.understand(said), strict=True):
+            now = take_in(states[row], view, settle(acts, view) or [], weights)
+            tracked[row].append(describe(now))
     return tracked
 
 

@@ -114,7 +114,7 @@ class Listener:
         spoken = said.utterance
         if not (spoken.asr or spoken.text):
             silent = spoken.text is None and spoken.asr is None
-            return (self._place_and_time.resolve(spoken) if silent or spoken.slu else []), WEIGHTS
+            return (spoken.slu if silent or spoken.slu else []), WEIGHTS
         rest, phrases = self._place_and_time.extract(spoken, said.state)
         if rest is None:
             return [ScoredActs(phrases, 1.0)], AT_FACE_VALUE

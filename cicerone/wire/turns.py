@@ -50,7 +50,8 @@ class Utterance(Record, kw_only=True, omit_defaults=True):
         doc("An N-best list of acts. It may come with words. Confidences may sum to less than 1."),
     ] = None
     position: Annotated[
-        Position | None, doc('Where the visitor is, for "near me". It is not stored.')
+        Position | None,
+        doc('Where the visitor is, for "near me". It holds until another is sent; never logged.'),
     ] = None
 
 
@@ -83,6 +84,13 @@ class Turn(Utterance, kw_only=True, forbid_unknown_fields=True):
         doc("The chance that a random allowed action replaces the policy's. Takes the token."),
     ] = 0.0
     seed: Annotated[Seed | None, doc("Decides the exploration. Takes the token.")] = None
+    at: Annotated[
+        Annotated[str, Meta(max_length=50)] | None,
+        doc(
+            'An ISO 8601 time that stands for "now" in this turn, so that a dialogue can be '
+            "replayed. Without an offset it is the town's own time. Takes the token."
+        ),
+    ] = None
     acts_only: Annotated[
         bool,
         doc("Leave the reply's `text` empty and its `venue` null, as a simulator reads neither."),

@@ -12,15 +12,13 @@ from app.dialogue.state import DialogueState
 from app.english.reading import times
 from app.english.reading.landmarks import HERE, Landmarks
 from app.english.reading.spotting import NEGATORS, Mention, Spotter
-from cicerone.acts import Act, ScoredActs, canonical
+from cicerone.acts import Act, canonical
 from cicerone.wire.turns import ScoredText, Utterance
-from tourist_db import moments
-from tourist_db.geography import NEAREST, parse_point, point_want
+from tourist_db.geography import ME, NEAREST
 from tourist_db.town import Town
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN
 
 MAX_PHRASES = 4
-_WORKED_OUT = frozenset({NEAR, OPEN, DISTANCE})
 
 _TRIGGER = re.compile(
     r"\b(near|clos|open|shut|far\b|distance|next to|walk|beside|around (here|me)|by the|"
@@ -67,34 +65,6 @@ class PlaceAndTime:
         ]
         return replace(said, text=None if others else rest, asr=others or None), reading.acts
 
-    def resolve(self, said: Utterance) -> list[ScoredActs] | None:
-        """A client's own acts, with `now`, `sunday` and `me` as plain values."""
-        for entry in said.slu or ():
-            for act in entry.acts:
-                if act.slot in _WORKED_OUT:
-                    return self._resolved(said)
-        return said.slu
-
-    def _resolved(self, said: Utterance) -> list[ScoredActs]:
-        return [
-            ScoredActs([self._plain(act, said) for act in entry.acts], entry.confidence)
-            for entry in said.slu or ()
-        ]
-
-    def _plain(self, act: Act, said: Utterance) -> Act:
-        value = canonical(act.value or "")
-        if act.slot == OPEN:
-            return replace(act, value=moments.resolve(value or "now", self.town.clock) or value)
-        if act.slot in (NEAR, DISTANCE) and (point := parse_point(value)):
-            return replace(act, value=point_want(*point))
-        if act.slot in (NEAR, DISTANCE) and value in ("me", "here"):
-            return replace(act, value=_here(said))
-        return act
-
-
-def _here(said: Utterance) -> str:
-    return point_want(said.position.latitude, said.position.longitude) if said.position else HERE
-
 
 class _Reading:
     """One wording, with the acts of its phrases and the words that they leave."""
@@ -103,7 +73,7 @@ class _Reading:
         self, owner: PlaceAndTime, text: str, said: Utterance, state: DialogueState
     ) -> None:
         self.town, self.landmarks, self.state = owner.town, owner.landmarks, state
-        self.here = _here(said)
+        self.here = ME if state.position else HERE
         self.words, self.mentions = owner.spotter.spot(text)
         self.acts: list[Act] = []
         self._taken: set[int] = set()
@@ -158,6 +128,9 @@ class _Reading:
                 return [Act("inform", "name", canonical(venue.name))] * turns
         return None
 
+    def _can_place(self, want: str) -> bool:
+        return want == ME or self.town.can_place(want)
+
     def _landmark(self, at: int) -> tuple[str | None, int]:
         return self.landmarks.find(self.words, self.mentions, at, self.here, self.state)
 
@@ -190,11 +163,11 @@ class _Reading:
             clause = range(end, min(self._clause(start)[1], end + 4))
             link = next((n for n in clause if self._plain[n] == "to"), None)
             want, after = self._landmark(link + 1) if link else (None, end)
-            if link and want and self.town.can_place(want):
+            if link and want and self._can_place(want):
                 self._take(link, after)
             else:
                 want = self.landmarks.implied(self.here, self.state)
-        if want is None or (found["weak"] and not self.town.can_place(want)):
+        if want is None or (found["weak"] and not self._can_place(want)):
             return
         begin, _ = self._clause(start)
         subject = self._subject(begin, start)
@@ -206,7 +179,7 @@ class _Reading:
             self._take(start, stop, Act("request", DISTANCE, want))
         elif start and self.words[start - 1] in NEGATORS - {"no", "but"}:
             self._take(start - 1, stop, Act("deny", NEAR, want))
-        elif self._superlative and not listed and self.town.can_place(want):
+        elif self._superlative and not listed and self._can_place(want):
             self._take(start, stop, Act("inform", NEAR, NEAREST + want))
         else:
             self._take(start, stop, Act("inform", NEAR, want))
@@ -235,15 +208,11 @@ class _Reading:
             ):  # fmt: skip
                 lead -= 1
             self._taken.update(places)
-            moment = moments.resolve(spoken or "now", self.town.clock)
-            if moment and self.town.can_search(OPEN):
-                denied = found[0].startswith("open") and "not" in self._plain[lead:start]
-                self._take(lead, end, Act("deny" if denied else "inform", OPEN, moment))
-            else:
-                self._take(lead, end, self._question(spoken or "now"))
+            denied = found[0].startswith("open") and "not" in self._plain[lead:start]
+            self._take(lead, end, Act("deny" if denied else "inform", OPEN, spoken or "now"))
 
     def _question(self, spoken: str) -> Act:
-        return Act("request", OPEN, moments.resolve(spoken, self.town.clock) or spoken)
+        return Act("request", OPEN, spoken)
 
     def _another_day(self) -> None:
         """After a question about Sunday, "and on Monday?" is one too."""

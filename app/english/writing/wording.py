@@ -8,7 +8,7 @@ from app.english.glossary import glossary
 from app.english.words import english
 from cicerone.acts import canonical
 from tourist_db import moments, wants
-from tourist_db.geography import NEAREST, parse_point
+from tourist_db.geography import ME, NEAREST
 from tourist_db.town import Town
 
 Values = Mapping[str, Sequence[str]]
@@ -116,7 +116,7 @@ def _is_of_a_people(food: str) -> bool:
 
 def landmark(value: str) -> str:
     """A value of `near`. One that is the visitor's position, or their own words, is no name."""
-    if parse_point(value):
+    if value.removeprefix(NEAREST) == ME:
         return "you"
     own_words = value.split()[:1] in (["you"], ["your"])
     return value if own_words else title(re.sub(rf"^{NEAREST}| #\d+$", "", value))
