@@ -1,4 +1,4 @@
-"""What every request passes: its id, the token, limits and metrics. Bare ASGI, for speed."""
+"""What every request and socket passes: its id, the token, limits and metrics."""
 
 import re
 import secrets
@@ -13,8 +13,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.access import guarded, note_credentials
 from app.api.problems import problem_response
-from app.api.rate_limit import RateLimit
+from app.api.rate_limit import RateLimit, is_direct
 from app.api.services import Services
+from app.api.uploads import Uploads
 from cicerone.errors import Invalid, RateLimited, TooLarge
 from cicerone.runtime.logs import request_id
 
@@ -25,6 +26,11 @@ RATE_LIMITED = ("/v1/", "/webhooks/", "/metrics")
 
 _REQUEST_ID = re.compile(rb"[\w.:-]{1,64}")
 _METHODS = frozenset(HTTPMethod)
+_SOCKET_STATUSES = {
+    "websocket.accept": 101,
+    "websocket.close": 403,
+    "websocket.http.response.start": 403,
+}
 
 
 class Gate:
@@ -33,10 +39,11 @@ class Gate:
         self._for_visitors = RequestBodyLimitMiddleware(app, MAX_VISITOR_BODY)
         self._for_operators = RequestBodyLimitMiddleware(app, MAX_OPERATOR_BODY)
         self._rate_limit = RateLimit(services.settings.rate_limit)
+        self._uploads = Uploads()
         self._ids = map(f"{secrets.token_hex(4)}-{{:x}}".format, count())
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
+        if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
         started, headers = time.perf_counter(), dict(scope["headers"])
         given = headers.get(b"x-request-id")
@@ -46,7 +53,9 @@ class Gate:
 
         async def reply(message: Message) -> None:
             nonlocal status, replacement
-            if message["type"] == "http.response.start":
+            if message["type"] in _SOCKET_STATUSES:
+                status = min(status, message.get("status", _SOCKET_STATUSES[message["type"]]))
+            elif message["type"] == "http.response.start":
                 status = message["status"]
                 if status == 413 and (replacement := _too_large(scope, message)):
                     message["headers"] = replacement.raw_headers
@@ -56,19 +65,23 @@ class Gate:
             await send(message)
 
         is_operator = note_credentials(scope, headers.get(b"authorization", b""), self._token)
-        app = self._admit(scope, is_operator)
+        app = self._admit(scope, headers, is_operator)
         with suppress(Exception):  # `problems.answer` has logged it
-            await app(scope, receive if is_operator else guarded(scope, receive), reply)
-        method = scope["method"] if scope["method"] in _METHODS else "other"
+            if is_operator or scope["type"] == "websocket":
+                await app(scope, receive, reply)
+            else:
+                with self._uploads.counting(guarded(scope, receive)) as counted:
+                    await app(scope, counted, reply)
+        method = scope["method"] if scope.get("method") in _METHODS else "other"
         route = getattr(scope.get("route"), "path", "none")
         self._metrics.note_request(method, route, status, started)
         return None
 
-    def _admit(self, scope: Scope, is_operator: bool) -> ASGIApp:
+    def _admit(self, scope: Scope, headers: dict[bytes, bytes], is_operator: bool) -> ASGIApp:
         """The application, or a refusal."""
         if not is_operator and scope["path"].startswith(RATE_LIMITED):
             address = scope["client"][0] if scope.get("client") else ""
-            if seconds := self._rate_limit.seconds_to_wait(address):
+            if seconds := self._rate_limit.seconds_to_wait(address, is_direct(scope, headers)):
                 refusal = RateLimited(
                     f"Your address has made over {self._rate_limit.per_minute} requests in a "
                     f"minute. Try again in {seconds} s."

@@ -6,15 +6,33 @@ from collections import Counter
 from functools import lru_cache
 from ipaddress import IPv6Address, ip_address
 
+from starlette.types import Scope
+
 DEFAULT_PER_MINUTE = 6_000
 """A whole tourist office, or a mobile network, may share one address."""
 WINDOW_SECONDS = 60
 THIS_MACHINE = "loopback"
+_PROXY_HEADERS = frozenset({
+    b"forwarded", b"via", b"x-forwarded-for", b"x-forwarded-host", b"x-forwarded-proto",
+    b"x-real-ip",
+})  # fmt: skip
+_OWN_NAMES = (b"127.0.0.1", b"localhost", b"[::1]", b"0.0.0.0")
+
+
+def is_direct(scope: Scope, headers: dict[bytes, bytes]) -> bool:
+    """Whether a request was addressed to this very port, and bears no mark of a proxy."""
+    name, _, port = headers.get(b"host", b"").rpartition(b":")
+    return (
+        name in _OWN_NAMES
+        and port == b"%d" % scope["server"][1]
+        and scope["http_version"] != "1.0"  # nginx's way, and no program's of today
+        and _PROXY_HEADERS.isdisjoint(headers)
+    )
 
 
 class RateLimit:
-    """Unless the operator has set a limit, the server's own machine has none: what comes from
-    there is the operator's own program, or a proxy that does not say who its visitors are."""
+    """Unless the operator has set a limit, programs on the server's own machine have none.
+    The visitors of a proxy there that does not say who they are share one."""
 
     def __init__(self, per_minute: int | None) -> None:
         self.per_minute = DEFAULT_PER_MINUTE if per_minute is None else per_minute
@@ -22,10 +40,10 @@ class RateLimit:
         self._counts: Counter[str] = Counter()
         self._window_ends = 0.0
 
-    def seconds_to_wait(self, address: str) -> int:
+    def seconds_to_wait(self, address: str, direct: bool) -> int:
         """Count a request. 0 lets it pass."""
         caller = _caller(address)
-        if not self.per_minute or caller == self._exempt:
+        if not self.per_minute or (direct and caller == self._exempt):
             return 0
         now = time.monotonic()
         if now >= self._window_ends:

@@ -12,6 +12,7 @@ from contextlib import contextmanager, nullcontext
 import uvicorn
 
 from app.api.application import create_app
+from app.api.connections import PATIENCE_SECONDS, BoundedConnection
 from app.api.services import Services
 from app.settings import ServerSettings
 from cicerone.errors import Unavailable
@@ -20,6 +21,8 @@ from cicerone.runtime.process import settle_heap
 
 WORKER_RESTART_SECONDS = 2
 DRAIN_SECONDS = 20
+SPARE_FILES = 256
+"""For the database, uploads and child processes, however many connections are open."""
 THREAD_SWITCH_SECONDS = 0.0005
 """A turn needs the interpreter's lock a dozen times, and by default waits 5 ms for each while a
 simulation or an import runs."""
@@ -30,6 +33,7 @@ def serve(host: str, port: int, with_worker: bool) -> None:
     log_as_json(settings.log_level)
     os.umask(0o077)  # visitors' words stay private even in a data folder that is not
     listener = _listen(host, port)
+    _allow_open_files()
     services = Services(settings)
     config = uvicorn.Config(
         create_app(services),
@@ -37,9 +41,10 @@ def serve(host: str, port: int, with_worker: bool) -> None:
         log_level="warning",
         access_log=False,
         server_header=False,
+        http=BoundedConnection,
         ws="none",
         forwarded_allow_ips=settings.trusted_proxies,
-        timeout_keep_alive=75,
+        timeout_keep_alive=int(PATIENCE_SECONDS),
         timeout_graceful_shutdown=DRAIN_SECONDS,
     )
     port = listener.getsockname()[1]
@@ -60,6 +65,19 @@ def serve(host: str, port: int, with_worker: bool) -> None:
         signal.signal(stop, lambda *_: sys.exit(0))
     with settings.signposted(port), _worker(url, services) if with_worker else nullcontext():
         uvicorn.Server(config).run([listener])
+
+
+def _allow_open_files() -> None:
+    """Most systems start a process with 1,024 or 256, and let it ask for more."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = BoundedConnection.most_connections + SPARE_FILES
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if 0 <= soft < allowed:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+        BoundedConnection.most_connections = max(allowed - SPARE_FILES, allowed // 2)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BeforeValidator
 
 from app.api.access import OPERATOR, Server
-from cicerone.errors import Conflict, NotFound
+from cicerone.errors import Conflict, Invalid, NotFound
 from cicerone.wire.towns import (
     FlatVenue,
     Synonyms,
@@ -37,6 +37,7 @@ Fields = Annotated[
 ]
 Words = Annotated[Synonyms, Body(examples=[{"area": {"centre": ["old town"]}}])]
 MEDIA_TYPES = {"csv": "text/csv", "geojson": "application/geo+json"}
+MAX_SEARCH_TERMS = 100
 
 router = APIRouter(tags=["towns"], prefix="/v1/towns")
 
@@ -71,6 +72,8 @@ def search_venues(
     """
     found = server.catalog.town(town)
     terms = [t for t in request.query_params.multi_items() if t[0] not in ("limit", "offset", "q")]
+    if len(terms) > MAX_SEARCH_TERMS:
+        raise Invalid(f"A search has at most {MAX_SEARCH_TERMS} terms. Split it into several.")
     total, venues = search(found, terms, q, offset, limit)
     return VenuePage(total=total, items=[venue.flat() for venue in venues], credit=found.credit)
 

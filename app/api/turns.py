@@ -13,7 +13,7 @@ from app.turns.service import Desk
 from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode
-from cicerone.wire.turns import MAX_TURNS_PER_REQUEST, Problem, Reply, Turn, Utterance
+from cicerone.wire.turns import MAX_INPUT_BYTES, MAX_TURNS_PER_REQUEST, Problem, Reply, Turn, Utterance
 from tourist_db.clock import check_time
 
 router = APIRouter(tags=["dialogue"])
@@ -60,6 +60,11 @@ def _check(turn: Turn) -> None:
     check_acts(turn)
     if turn.at is not None:
         check_time(turn.at, "at")
+    if not turn.simulated and len(encode((turn.text, turn.asr, turn.slu))) > MAX_INPUT_BYTES:
+        raise Invalid(
+            f"`text`, `asr` and `slu` are over {MAX_INPUT_BYTES >> 10} KiB together. Leave out the "
+            "least likely entries."
+        )
     if turn.state is not None and not turn.simulated:
         raise Invalid("Only a simulated turn carries its state. Add `simulated: true`.")
 

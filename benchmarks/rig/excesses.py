@@ -45,6 +45,7 @@ EXCESSES = [
     turn("text", {"text": "x" * 2_001}, "2000"),
     turn("hypothesis", {"asr": [{"text": "x" * 2_001}]}, "2000"),
     turn("asr list", {"asr": [{"text": "x"}] * 101}, "100"),
+    turn("whole input", {"asr": [{"text": "x" * 2_000}] * 9}, "16 KiB"),
     turn("slu list", {"slu": [{"acts": []}] * 101}, "100"),
     turn("acts", {"slu": [{"acts": [{"act": "hello"}] * 33}]}, "32"),
     turn(

@@ -10,6 +10,8 @@ from cicerone.records import Record, doc
 
 MAX_TEXT = 2_000
 MAX_N_BEST = 100
+MAX_INPUT_BYTES = 16 * 2**10
+"""Of `text`, `asr` and `slu` together, as JSON. It bounds a turn's cost in time and on disk."""
 MAX_TURNS_PER_REQUEST = 2_000
 
 _IDENTIFIER: dict[str, Any] = {"min_length": 1, "max_length": 200, "pattern": r"^[^\x00]*$"}

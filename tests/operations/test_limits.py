@@ -5,7 +5,7 @@ import json
 import pytest
 
 from app.api import rate_limit
-from app.api.rate_limit import DEFAULT_PER_MINUTE, RateLimit
+from app.api.rate_limit import DEFAULT_PER_MINUTE, RateLimit, is_direct
 from benchmarks.rig.excesses import EXCESSES
 from benchmarks.rig.servers import TOKEN, Server
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
@@ -83,8 +83,30 @@ def test_only_a_trusted_proxy_may_name_the_visitor(tmp_path):
 )
 def test_who_shares_a_rate_limit(monkeypatch, setting, addresses, limited):
     limit = RateLimit(setting)
-    assert not any(limit.seconds_to_wait(addresses[0]) for _ in range(DEFAULT_PER_MINUTE))
-    assert bool(limit.seconds_to_wait(addresses[1])) == limited
+    assert not any(limit.seconds_to_wait(addresses[0], True) for _ in range(DEFAULT_PER_MINUTE))
+    assert bool(limit.seconds_to_wait(addresses[1], True)) == limited
     later = rate_limit.time.monotonic() + 61
     monkeypatch.setattr(rate_limit.time, "monotonic", lambda: later)
-    assert not limit.seconds_to_wait(addresses[1])
+    assert not limit.seconds_to_wait(addresses[1], True)
+
+
+@pytest.mark.parametrize(
+    ("version", "headers", "limited"),
+    [
+        ("1.1", {b"host": b"localhost:8000"}, False),
+        ("1.0", {b"host": b"127.0.0.1:8000"}, True),
+        ("1.1", {b"host": b"guide.example"}, True),
+        ("1.1", {b"host": b"127.0.0.1:8080"}, True),
+        ("1.1", {b"host": b"127.0.0.1:8000", b"x-real-ip": b"192.0.2.1"}, True),
+    ],
+)
+def test_a_local_proxy_that_names_no_visitor_is_limited(version, headers, limited):
+    direct = is_direct({"http_version": version, "server": ("127.0.0.1", 8000)}, headers)
+    limit = RateLimit(None)
+    waits = [limit.seconds_to_wait("127.0.0.1", direct) for _ in range(DEFAULT_PER_MINUTE + 1)]
+    assert bool(waits[-1]) == limited
+
+
+def test_a_search_has_few_terms(server):
+    response = server.visitor.get("/v1/towns/demo/venues", params={"open": ["monday"] * 101})
+    assert "at most 100" in refusal(response, 422)
