@@ -5,6 +5,9 @@ x-environment: &environment
   CICERONE_ADMIN_TOKEN: ${CICERONE_ADMIN_TOKEN:?put a secret of your own in .env}
   CICERONE_DATABASE_URL: postgresql://cicerone@postgres/cicerone
   PGPASSWORD: ${POSTGRES_PASSWORD:?put a secret of your own in .env}
+  # Settings without a value come from .env, where it sets them.
+  CICERONE_LOG_LEVEL:
+  CICERONE_WORKER_TIMEOUT:
 
 x-cicerone: &cicerone
   build: .
@@ -21,13 +24,19 @@ x-server: &server
     <<: *environment
     # Only the proxy reaches the servers, and it overwrites X-Forwarded-For.
     CICERONE_TRUSTED_PROXIES: "*"
-    # These come from .env, where it sets them.
     CICERONE_ALLOWED_ORIGINS:
     CICERONE_DEFAULT_TOWN:
+    CICERONE_ENCODER:
     CICERONE_IDLE_HOURS:
     CICERONE_KEEP_LOG_DAYS:
-    CICERONE_LOG_LEVEL:
+    CICERONE_LANGUAGE_MODEL:
+    CICERONE_NOMINATIM_URL:
+    CICERONE_OVERPASS_URL:
     CICERONE_RATE_LIMIT:
+    CICERONE_RECOGNISER:
+    CICERONE_SPEECH_QUEUE:
+    CICERONE_SPEECH_WORKERS:
+    CICERONE_VOICE:
   volumes: ["models:/data"]
   depends_on:
     postgres: { condition: service_healthy }

@@ -24,9 +24,7 @@ def decode(recording: bytes) -> Samples:
     resampler = av.AudioResampler(format="flt", layout="mono", rate=RATE)
     frames, seconds = [], 0.0
     try:
-        with av.open(
-            io.BytesIO(recording), "r", container_options=_ONLY_RECORDINGS, metadata_errors="ignore"
-        ) as container:
+        with av.open(io.BytesIO(recording), "r", container_options=_ONLY_RECORDINGS) as container:
             if not container.streams.audio:
                 raise Invalid("The recording has no sound track.")
             for frame in container.decode(audio=0):

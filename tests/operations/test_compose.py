@@ -10,10 +10,13 @@ import httpx
 import pytest
 import yaml
 
+from app.settings import ServerSettings
+from app.speech.settings import SpeechSettings
 from benchmarks.rig.servers import ROOT, TOKEN, Server, free_port
 from cicerone import Client, TrainJob
 from tests.operations.conftest import eventually, refusal
 from tests.programs import missing
+from tourist_db.meaning.encoder import EncoderSettings
 
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 
@@ -28,6 +31,14 @@ def test_compose_accepts_the_file_only_with_secrets(tmp_path):
     secrets = {"CICERONE_ADMIN_TOKEN": "a", "POSTGRES_PASSWORD": "b"}
     config = json.loads(subprocess.check_output([*command, "--format", "json"], env=path | secrets))
     assert [name for name, service in config["services"].items() if "ports" in service] == ["proxy"]
+
+
+def test_compose_passes_every_setting_on():
+    fields = ServerSettings.model_fields | SpeechSettings.model_fields
+    settings = {f"CICERONE_{name.upper()}" for name in fields | EncoderSettings.model_fields}
+    passed = SERVICES["server-1"]["environment"].keys()
+    assert settings - passed == {"CICERONE_URL", "CICERONE_DATA_DIR"}
+    assert "CICERONE_WORKER_TIMEOUT" in SERVICES["worker"]["environment"]
 
 
 def start_proxy(folder, servers, port):

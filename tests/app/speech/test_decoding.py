@@ -54,3 +54,8 @@ def test_an_absurd_sample_rate_is_refused(decode, files):
     absurd = files["wav"][:24] + (7_999_999).to_bytes(4, "little") + files["wav"][28:]
     with pytest.raises(Invalid, match="samples a second"):
         decode(absurd)
+
+
+def test_a_title_that_is_not_utf_8_does_no_harm(decode, files):
+    assert b"Lavf" in files["wav"]
+    assert len(decode(files["wav"].replace(b"Lavf", b"Caf\xe9"))) == len(TONE)
