@@ -13,7 +13,14 @@ from app.turns.service import Desk
 from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode
-from cicerone.wire.turns import MAX_INPUT_BYTES, MAX_TURNS_PER_REQUEST, Problem, Reply, Turn, Utterance
+from cicerone.wire.turns import (
+    MAX_INPUT_BYTES,
+    MAX_TURNS_PER_REQUEST,
+    Problem,
+    Reply,
+    Turn,
+    Utterance,
+)
 from tourist_db.clock import check_time
 
 router = APIRouter(tags=["dialogue"])
