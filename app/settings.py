@@ -16,6 +16,8 @@ class ServerSettings(Settings):
     default_town: str = DEMO_TOWN
     language_model: Path | None = None
     """A file that `cicerone fit-language` wrote, to use instead of the shipped model."""
+    tracker_weights: Path | None = None
+    """A file that `cicerone fit-tracker` wrote, to use instead of the shipped weights."""
     rate_limit: Annotated[int, Field(ge=0)] | None = None
     """Requests a minute from one address, or 0 for any number. See `app.api.rate_limit`."""
     trusted_proxies: str = "127.0.0.1,::1"

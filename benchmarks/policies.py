@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.harness import header, row, running
 from cicerone import Act, EvaluateJob, TrainJob
+from cicerone.registry import LEARNERS
 from simulator.jobs.running import Run
-from simulator.learners import LEARNERS
 
 TOWNS = ("cambridge", "camrestaurants", "sfrestaurants")
 SEED = 2027
@@ -99,7 +99,7 @@ def visitors(client):
 
 def learners(client):
     header("Learner, 3,000 dialogues on cambridge", "15% error", "30% error")
-    for algorithm in LEARNERS:
+    for algorithm in LEARNERS.own:
         jobs = [TrainJob(town="cambridge", algorithm=algorithm, error_rate=r) for r in (0.15, 0.3)]
         done = [client.jobs.run(job) for job in jobs]
         row(f"`{algorithm}`", *(shown(job.metrics) for job in done))

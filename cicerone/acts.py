@@ -75,5 +75,9 @@ def check_user_acts(acts: list[Act]) -> None:
 
 
 def canonical(value: str) -> str:
-    """The form in which values are tracked and compared."""
+    """The form in which values are tracked and compared.
+
+    >>> canonical(" Modern  European")
+    'modern european'
+    """
     return " ".join(value.lower().split())

@@ -26,7 +26,11 @@ class Policy:
 
 
 def allowed_actions(masks: NDArray[np.int64], space: Space) -> NDArray[np.bool_]:
-    """Bit masks as rows of flags."""
+    """Bit masks as rows of flags.
+
+    >>> allowed_actions(np.array([0b101]), Space("toy", (), ("ask", "offer", "close"))).tolist()
+    [[True, False, True]]
+    """
     allowed: NDArray[np.bool_] = masks[:, None] & _BITS[: len(space.actions)] != 0
     return allowed
 

@@ -9,6 +9,7 @@ from app.api.access import OPERATOR, Server
 from app.api.services import Services
 from app.storage.catalog import check_space
 from cicerone.errors import Invalid
+from cicerone.registry import LEARNERS, VISITORS
 from cicerone.wire.jobs import EvaluateJob, Grid, Job, JobRequest, TrainJob
 from cicerone.wire.turns import Identifier
 from policy_store import serving, store
@@ -49,7 +50,12 @@ def _pinned(request: TrainJob | EvaluateJob, server: Services) -> TrainJob | Eva
     pinned: dict[str, Any] = {"town": towns[0].name}
     if "town" in axes:
         axes["town"] = tuple(town.name for town in towns)
+    for visitors in axes.get("visitors", [request.visitors]):
+        if isinstance(visitors, str):
+            VISITORS.check(visitors)
     if isinstance(request, TrainJob):
+        for algorithm in axes.get("algorithm", [request.algorithm]):
+            LEARNERS.check(algorithm)
         for town in (*towns, *map(server.catalog.town, request.other_towns)):
             check_space(request.space, town)
         store.check_name(request.name or request.algorithm)

@@ -26,7 +26,9 @@ class Services:
         self.token = settings.ensure_token()
         self.database = Database(settings.database)
         self.database.prepare()
-        self.catalog = Catalog(self.database, settings.default_town, settings.language_model)
+        self.catalog = Catalog(
+            self.database, settings.default_town, settings.language_model, settings.tracker_weights
+        )
         self.catalog.refresh_towns()
         self.catalog.refresh_serving()
         self.desk = Desk(self.database, self.catalog, settings, self.token)

@@ -1,11 +1,12 @@
 """The dialogue manager. A turn is `observe`, then `act`; between them a policy may `choose`.
 
+>>> from app.dialogue.belief.weights import load_weights
 >>> from cicerone import Act, ScoredActs
 >>> from policy_store.spaces import TOURIST
 >>> from tourist_db.venue import Venue
 >>> town = Town("port", [Venue(1, {"name": "The Eel", "type": "pub", "area": "north"})])
 >>> heard = [ScoredActs([Act("inform", "area", "north")], 0.9)]
->>> summary = observe(TOURIST, DialogueState("port", "default"), town, heard, TrackerWeights())
+>>> summary = observe(TOURIST, DialogueState("port", "default"), town, heard, load_weights())
 >>> act(summary, TOURIST.actions.index("offer")).venue.name
 'The Eel'
 """

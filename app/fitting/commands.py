@@ -5,7 +5,7 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
-from app.dialogue.belief.weights import TrackerWeights
+from app.dialogue.belief.weights import load_weights
 from app.fitting.tracker import fit_weights
 from cicerone.cli.common import run_launched
 from cicerone.client import Client
@@ -14,7 +14,9 @@ from cicerone.errors import Invalid
 from tourist_db.town import Town
 
 
-def fit_tracker(corpora: list[str], town: str | None, sweeps: int) -> None:
+def fit_tracker(corpora: list[str], town: str | None, sweeps: int, output: str | None) -> None:
+    if output and Path(output).exists():
+        raise Invalid(f"{output} exists already. Name a new file.")
     client = Client()
     snapshot = client.towns.snapshot(town or client.towns.default())
     corpus = [dialogue for path in corpora for dialogue in read_corpus(Path(path))]
@@ -24,11 +26,14 @@ def fit_tracker(corpora: list[str], town: str | None, sweeps: int) -> None:
         Town.of(snapshot),
         corpus,
         [[turn.slu or [] for turn in dialogue.turns] for dialogue in corpus],
-        TrackerWeights(),
+        load_weights(),
         sweeps,
         report=lambda fit: print(f"Joint goal accuracy {fit.accuracy:.3f}", file=sys.stderr),
     )
-    print(json.dumps(asdict(weights), indent=2))
+    text = json.dumps(asdict(weights), indent=2)
+    if output:
+        Path(output).write_text(text + "\n")
+    print(f"To use them, serve with CICERONE_TRACKER_WEIGHTS={output}" if output else text)
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import threading
 from pathlib import Path
 
+from app.dialogue.belief.weights import load_weights
 from app.storage.database import Database
 from app.understanding.model import load_model
 from app.understanding.parser import Listener
@@ -23,9 +24,14 @@ class Catalog:
     """Readers take no lock: a refresh builds new dicts and swaps them in."""
 
     def __init__(
-        self, database: Database, default_town: str, language_model: Path | None = None
+        self,
+        database: Database,
+        default_town: str,
+        language_model: Path | None = None,
+        tracker_weights: Path | None = None,
     ) -> None:
         self._model = load_model(language_model)
+        self._weights = load_weights(tracker_weights)
         self._database = database
         self.default_town = canonical(default_town)
         self._listeners: dict[str, Listener] = {}
@@ -53,7 +59,7 @@ class Catalog:
     def _load(self, town: str) -> Listener:
         with collector_paused():  # each pass over a large town's index would halt all turns
             record = self._database.run(lambda connection: towns.read(connection, town))
-            return Listener(record.build(), self._model)
+            return Listener(record.build(), self._model, self._weights)
 
     def held_policy(self, reference: str) -> Policy | None:
         """Never waits for the database. A version or draft never changes, so none is stale."""

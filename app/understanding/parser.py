@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from msgspec import Struct
 
-from app.dialogue.belief.weights import TrackerWeights
+from app.dialogue.belief.weights import TrackerWeights, load_weights
 from app.dialogue.state import DialogueState
 from app.english.reading.place_time import PlaceAndTime
 from app.english.reading.rules import Rules
@@ -22,8 +22,6 @@ from cicerone.caching import remembering
 from cicerone.wire.turns import MAX_TEXT, Utterance
 from tourist_db.town import Town
 
-WEIGHTS = TrackerWeights()
-"""For acts that come from a client's own parser."""
 PARSER_SHARE = 0.25
 """The say that a client's parser has when its acts come with the words."""
 MAX_ENTRIES = 10
@@ -90,8 +88,12 @@ class _Worded(Struct, gc=False):
 class Listener:
     """Understands what visitors say in one revision of one town."""
 
-    def __init__(self, town: Town, model: LanguageModel | None = None) -> None:
+    def __init__(
+        self, town: Town, model: LanguageModel | None = None, weights: TrackerWeights | None = None
+    ) -> None:
         self.town = town
+        self.weights = weights or load_weights()
+        """For acts that come from a client's own parser."""
         self.model = model or load_model()
         self.reader = Reader(town, self.model.encode)
         self._place_and_time = PlaceAndTime(town, self.reader.spotter)
@@ -114,7 +116,7 @@ class Listener:
         spoken = said.utterance
         if not (spoken.asr or spoken.text):
             silent = spoken.text is None and spoken.asr is None
-            return (spoken.slu if silent or spoken.slu else []), WEIGHTS
+            return (spoken.slu if silent or spoken.slu else []), self.weights
         rest, phrases = self._place_and_time.extract(spoken, said.state)
         if rest is None:
             return [ScoredActs(phrases, 1.0)], AT_FACE_VALUE

@@ -7,6 +7,7 @@ import typer
 
 from cicerone.cli.common import Town, connect, print_table, read_visitors
 from cicerone.errors import Invalid
+from cicerone.registry import LEARNERS, VISITORS
 
 if TYPE_CHECKING:
     from cicerone.wire.jobs import Comparison, Job
@@ -27,9 +28,7 @@ ErrorRate = Annotated[
 Seed = Annotated[str, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Visitors = Annotated[
     str | None,
-    typer.Option(
-        help="standard, pydial, dstc2, terse, talkative, hurried, population, or a .json file."
-    ),
+    typer.Option(help=f"{', '.join(VISITORS.own)}, a plug-in's, or a .json file."),
 ]
 Form = Annotated[str | None, typer.Option(help="What visitors send: slu, top, text or asr.")]
 AsJSON = Annotated[bool, typer.Option("--json", help="Print the finished job as JSON.")]
@@ -40,7 +39,7 @@ Wait = Annotated[bool, typer.Option(help="Without waiting, print just the job's 
 def train(
     town: Town = None,
     algorithm: Annotated[
-        str, typer.Option(help="neural-fq, lsfq, lspi, sparse-lsfq, sparse-lspi or grid-mc.")
+        str, typer.Option(help=f"{', '.join(LEARNERS.own)}, or a plug-in's.")
     ] = "neural-fq",
     dialogues: Dialogues = None,
     error_rate: ErrorRate = None,

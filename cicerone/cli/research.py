@@ -87,6 +87,16 @@ def fit_tracker(
     corpora: Annotated[list[Path], typer.Argument(help="Corpora with `slu` and labels.")],
     town: Town = None,
     sweeps: Annotated[int, typer.Option(min=1, help="Passes over the weights.")] = 2,
+    output: Annotated[
+        Path | None, typer.Option(help="A new .json file. Printed if left out.")
+    ] = None,
 ) -> None:
-    """Fit the tracker's weights for `slu` input, and print them as JSON."""
-    delegate("app.fitting.commands", "fit-tracker", corpora=corpora, town=town, sweeps=sweeps)
+    """Fit the tracker's weights for `slu` input, for CICERONE_TRACKER_WEIGHTS."""
+    delegate(
+        "app.fitting.commands",
+        "fit-tracker",
+        corpora=corpora,
+        town=town,
+        sweeps=sweeps,
+        output=output,
+    )

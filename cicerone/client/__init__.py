@@ -23,6 +23,12 @@ class Client:
     `url` and `token` default to `CICERONE_URL` and `CICERONE_ADMIN_TOKEN`, or the token in a local
     server's data folder; pass `token=""` to be a plain visitor. While the server is away, requests
     that are safe to repeat are retried for `retry_for` seconds.
+
+    >>> with Client() as client:
+    ...     offer = client.say("a cheap Italian restaurant in the centre", town="demo")
+    ...     answer = client.say("what's the phone number?", after=offer)
+    >>> offer.venue["phone"] in answer.text
+    True
     """
 
     def __init__(
@@ -50,10 +56,16 @@ class Client:
         return self.turn(Turn(text=text, dialogue_id=after.dialogue_id, turn=after.turn + 1))
 
     def turn(self, turn: Turn) -> Reply:
+        """Send one turn, with any of its fields."""
         return self.connection.call(Reply, "POST", "/v1/turns", turn, None, _repeatable(turn))
 
     def turns(self, turns: Sequence[Turn]) -> list[Reply | Problem]:
-        """Many turns in one request. A turn that fails has a `Problem` in its place."""
+        """Many turns in one request. A turn that fails has a `Problem` in its place.
+
+        >>> greeting, refusal = Client().turns([Turn(), Turn(town="atlantis")])
+        >>> greeting.acts[0].act, refusal.status
+        ('welcomemsg', 404)
+        """
         response = self.connection.send(
             "POST", "/v1/turns", encode(list(turns)), None, all(map(_repeatable, turns))
         )

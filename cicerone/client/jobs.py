@@ -13,6 +13,14 @@ POLL_SECONDS_PER_PART = 0.005
 
 
 class Jobs:
+    """`client.jobs`: training and evaluation, which a worker runs.
+
+    >>> from cicerone import Client
+    >>> job = Client().jobs.run(EvaluateJob(policy="default", against="eager", dialogues=20))
+    >>> job.metrics.dialogues, job.comparison.against
+    (20, 'eager@1')
+    """
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 
@@ -40,4 +48,5 @@ class Jobs:
         return job
 
     def run(self, request: TrainJob | EvaluateJob) -> Job:
+        """Start a job and wait for it."""
         return self.wait(self.start(request).id)

@@ -7,6 +7,15 @@ from cicerone.wire.policies import Activation, Draft, Period, PolicyInfo, Servin
 
 
 class Policies:
+    """`client.policies`. A policy is named `name@version`, or by a bare name for its newest.
+
+    >>> from cicerone import Client
+    >>> policies = Client().policies
+    >>> policies.upload(policies.export("eager"), name="my-copy").policy
+    'my-copy@1'
+    >>> policies.delete("my-copy")
+    """
+
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
 

@@ -7,8 +7,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import BaseModel, Field, FiniteFloat, model_validator
 
-from cicerone.wire.policies import CurvePoint, Metrics, PolicyName
-from cicerone.wire.simulation import Chance, Frozen, Preset, Visitors
+from cicerone.registry import LEARNERS, VISITORS, Registry
+from cicerone.wire.policies import POLICY_NAME, CurvePoint, Metrics, PolicyName
+from cicerone.wire.simulation import Chance, Frozen, Visitors
 from cicerone.wire.turns import Identifier
 
 QUEUE = "jobs"
@@ -24,7 +25,16 @@ MAX_GRID_DIALOGUES = 100_000_000
 MIN_PROMOTION_DIALOGUES = 200
 """Below this the normal interval of the gain can't be trusted."""
 
-Algorithm = Literal["neural-fq", "lsfq", "lspi", "sparse-lsfq", "sparse-lspi", "grid-mc"]
+
+def _listed(registry: Registry) -> Any:
+    """The schema lists the names. Only the server checks them: a client may lack its plug-ins."""
+    return Field(
+        pattern=POLICY_NAME, json_schema_extra=lambda s: s.update(enum=[*registry.names()])
+    )
+
+
+Algorithm = Annotated[str, _listed(LEARNERS)]
+Preset = Annotated[str, _listed(VISITORS)]
 Dialogues = Annotated[int, Field(ge=1, le=MAX_DIALOGUES)]
 Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
@@ -62,7 +72,11 @@ class Simulation(Frozen):
     grid: Grid | None = None
 
     def parts(self) -> list[Self]:
-        """One request for each combination of the grid; without a grid, just this one."""
+        """One request for each combination of the grid; without a grid, just this one.
+
+        >>> [part.seed for part in TrainJob(grid=Grid(seed=(3, 4))).parts()]
+        [3, 4]
+        """
         axes = self.grid.axes() if self.grid else {}
         return [
             self.model_copy(update=dict(zip(axes, values, strict=True), grid=None))

@@ -143,6 +143,3 @@ class Visitors(Frozen):
 
     user: UserSettings = UserSettings()
     channel: ChannelSettings = ChannelSettings()
-
-
-Preset = Literal["standard", "pydial", "dstc2", "terse", "talkative", "hurried", "population"]

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -13,6 +13,7 @@ from policy_store.spaces import Space
 from simulator.jobs.experience import Experience
 
 MAX_ROUND = 10_000
+SpaceSettings = dict[str, dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,9 @@ class Learner(Frozen, ABC):
     """The fields are the settings; they are saved with every policy."""
 
     kind: ClassVar[str]
-    """The kind of policy that it makes."""
+    """The kind of policy that it makes: a key of `policy_store.kinds.KINDS`."""
+    by_space: ClassVar[SpaceSettings] = {}
+    """Its own defaults are its paper's. These adapt them to a space."""
 
     gamma: Chance = 0.95
     corpus_policy: str | None = None

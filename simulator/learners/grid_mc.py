@@ -15,11 +15,20 @@ from cicerone.wire.simulation import Chance
 from policy_store.kinds import Arrays, squared_distances
 from policy_store.spaces import Space
 from simulator.jobs.experience import Experience
-from simulator.learners.base import Learner
+from simulator.learners.base import Learner, SpaceSettings
+
+TOURIST_FEATURES = (
+    "top_goal", "open_questions", "no_match", "matches", "venue_fits", "heard_constraint",
+    "heard_question", "heard_alternative", "heard_bye",
+)  # fmt: skip
 
 
 class GridMC(Learner):
     kind: ClassVar[str] = "grid"
+    by_space: ClassVar[SpaceSettings] = {
+        "tourist": {"features": TOURIST_FEATURES, "radius": 0.6},
+        "form": {"gamma": 0.95},
+    }
 
     gamma: Chance = 1.0
     exploration: Chance = 0.1

@@ -12,10 +12,13 @@ from policy_store.kinds import Arrays
 from policy_store.policy import allowed_actions
 from policy_store.spaces import Space
 from simulator.jobs.experience import Experience
-from simulator.learners.base import Learner
+from simulator.learners.base import Learner, SpaceSettings
 from simulator.learners.bases import Basis, rbf_grid, sparse_dictionary
 
 MAX_GRID_FEATURES = 5
+PAPER_CORPUS = {"corpus_policy": "fill-and-close", "exploration": 0.9}
+TOURIST_GRID = {"grid": ("doubted_value", "venue_fits", "confidence")}
+TOURIST_DICTIONARY = {"sigma": 2.0, "nu": 0.3, "ridge": 0.3}
 Theta = list[Floats]
 """The weights, one block per action."""
 
@@ -127,6 +130,8 @@ class Sparse(LeastSquares):
 
 
 class LSFQ(OnGrid):
+    by_space: ClassVar[SpaceSettings] = {"tourist": TOURIST_GRID, "form": PAPER_CORPUS}
+
     def fit(
         self, space: Space, samples: Experience, previous: Arrays | None, rng: object
     ) -> Arrays:
@@ -135,6 +140,11 @@ class LSFQ(OnGrid):
 
 
 class LSPI(OnGrid):
+    by_space: ClassVar[SpaceSettings] = {
+        "tourist": TOURIST_GRID | {"iterations": 10},
+        "form": PAPER_CORPUS,
+    }
+
     iterations: int = Field(default=30, ge=1, le=10_000)
 
     def fit(
@@ -153,6 +163,8 @@ class LSPI(OnGrid):
 class SparseLSFQ(Sparse):
     """Algorithm 1."""
 
+    by_space: ClassVar[SpaceSettings] = {"tourist": TOURIST_DICTIONARY, "form": PAPER_CORPUS}
+
     def fit(
         self, space: Space, samples: Experience, previous: Arrays | None, rng: object
     ) -> Arrays:
@@ -162,6 +174,11 @@ class SparseLSFQ(Sparse):
 
 class SparseLSPI(Sparse):
     """Algorithm 2. Weights on different dictionaries can't be compared, so `xi` is unused."""
+
+    by_space: ClassVar[SpaceSettings] = {
+        "tourist": TOURIST_DICTIONARY | {"iterations": 10},
+        "form": PAPER_CORPUS,
+    }
 
     iterations: int = Field(default=30, ge=1, le=10_000)
 

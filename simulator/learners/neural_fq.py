@@ -16,13 +16,14 @@ from policy_store.kinds import Arrays, network_layers
 from policy_store.policy import allowed_actions
 from policy_store.spaces import Space
 from simulator.jobs.experience import Experience
-from simulator.learners.base import Learner
+from simulator.learners.base import Learner, SpaceSettings
 
 Weights = dict[str, Floats]
 
 
 class NeuralFQ(Learner):
     kind: ClassVar[str] = "network"
+    by_space: ClassVar[SpaceSettings] = {"form": {"gamma": 0.95, "value_scale": 100}}
 
     gamma: Chance = 1.0
     growth: float = Field(default=0.4, ge=0, le=100)

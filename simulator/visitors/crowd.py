@@ -6,11 +6,11 @@ from random import Random
 from typing import Protocol
 
 from cicerone.acts import Act
+from cicerone.registry import VISITORS
 from cicerone.wire.jobs import Simulation
 from cicerone.wire.simulation import Visitors
 from cicerone.wire.turns import Turn
 from simulator.jobs.world import World
-from simulator.visitors import presets
 from simulator.visitors.agenda_user import AgendaUser
 from simulator.visitors.chance import pick
 from simulator.visitors.channel import Channel
@@ -71,12 +71,7 @@ class Crowd:
 
 
 def kinds_of(job: Simulation) -> list[Visitors]:
-    if isinstance(job.visitors, Visitors):
-        kinds = [job.visitors]
-    else:
-        kinds = (
-            presets.population() if job.visitors == "population" else [presets.preset(job.visitors)]
-        )
+    kinds = VISITORS.load(job.visitors)() if isinstance(job.visitors, str) else [job.visitors]
     changes = job.model_dump(include={"error_rate", "form"}, exclude_none=True)
     return [
         Visitors(user=kind.user, channel=kind.channel.model_copy(update=changes)) for kind in kinds

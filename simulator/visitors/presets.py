@@ -3,7 +3,7 @@
 from importlib.resources import files
 from random import Random
 
-from cicerone.wire.simulation import ChannelSettings, Preset, UserSettings, Visitors
+from cicerone.wire.simulation import ChannelSettings, UserSettings, Visitors
 
 PYDIAL = Visitors(
     user=UserSettings(
@@ -94,19 +94,35 @@ OTHER_CHANNELS = (
 """A parser that is always sure of itself, typed words and recognised ones."""
 
 
-def preset(name: Preset) -> Visitors:
-    if name == "dstc2":
-        return Visitors.model_validate_json(
-            files("simulator.visitors").joinpath("dstc2.json").read_bytes()
-        )
-    named = {"pydial": PYDIAL, "terse": TERSE, "talkative": TALKATIVE, "hurried": HURRIED}
-    return named.get(name, Visitors())
+def standard() -> list[Visitors]:
+    return [Visitors()]
+
+
+def dstc2() -> list[Visitors]:
+    file = files("simulator.visitors").joinpath("dstc2.json")
+    return [Visitors.model_validate_json(file.read_bytes())]
+
+
+def pydial() -> list[Visitors]:
+    return [PYDIAL]
+
+
+def terse() -> list[Visitors]:
+    return [TERSE]
+
+
+def talkative() -> list[Visitors]:
+    return [TALKATIVE]
+
+
+def hurried() -> list[Visitors]:
+    return [HURRIED]
 
 
 def population(size: int = 240) -> list[Visitors]:
     """Users and channels in every pairing, with error rates from 0 to 45%, some impatient."""
     rng = Random(0)
-    standard, real = Visitors(), preset("dstc2")
+    standard, real = Visitors(), dstc2()[0]
     users = [kind.user for kind in (standard, TERSE, TALKATIVE, real, PYDIAL, PYDIAL)]
     channels = [standard.channel, standard.channel, real.channel, PYDIAL.channel, PYDIAL.channel]
     members = []

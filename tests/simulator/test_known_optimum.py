@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
+from cicerone.registry import LEARNERS
 from cicerone.wire.policies import Provenance
 from cicerone.wire.turns import Decision
 from policy_store.policy import Policy
 from policy_store.spaces import Space
 from simulator.jobs.experience import Episode, Experience
-from simulator.learners import LEARNERS
 
 SPACE = Space("corridor", ("position",), ("cash_in", "walk"))
 PRIZES, MOVES, GAMMA = np.array([2.0, 0.0, 10.0]), 0.8, 0.95
@@ -34,9 +34,9 @@ def play(rng, best, exploration):
         cell = min(cell + (rng.random() < MOVES), 2)
 
 
-@pytest.mark.parametrize("algorithm", LEARNERS)
+@pytest.mark.parametrize("algorithm", LEARNERS.own)
 def test_every_learner_finds_the_optimum(algorithm):
-    learner, rng = LEARNERS[algorithm](gamma=GAMMA), np.random.default_rng(0)
+    learner, rng = LEARNERS.load(algorithm)(gamma=GAMMA), np.random.default_rng(0)
     arrays, best, rounds = None, None, []
     for exploration in (1, 0.2, 0.2, 0.2, 0.1, 0.1):
         rounds.append(Experience.of([play(rng, best, exploration) for _ in range(800)]))

@@ -53,7 +53,7 @@ def erratic_system(world, user, rng):
 @settings(max_examples=500)
 @given(st.integers(0, 10**9), st.sampled_from(PRESETS))
 def test_it_never_contradicts_its_goal_and_always_ends(world, seed, preset):
-    kind, rng = presets.preset(preset).user, Random(seed)
+    kind, rng = getattr(presets, preset)()[0].user, Random(seed)
     user = AgendaUser(world, kind, Random(seed))
     asked = None
     while not user.finished:

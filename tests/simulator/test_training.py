@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from app.dialogue.belief.weights import TrackerWeights
+from app.dialogue.belief.weights import load_weights
 from benchmarks.rig.servers import Server
 from cicerone import CiceroneError, EvaluateJob, TrainJob, Turn
 from cicerone.corpus import read_corpus
+from cicerone.registry import LEARNERS
 from cicerone.wire.simulation import ChannelSettings, UserSettings, Visitors
 from simulator.jobs.running import Run
-from simulator.learners import LEARNERS
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +19,7 @@ def own_server(tmp_path_factory):
         yield server
 
 
-@pytest.mark.parametrize("algorithm", LEARNERS)
+@pytest.mark.parametrize("algorithm", LEARNERS.own)
 def test_every_learner_beats_acting_at_random(server, algorithm):
     job = TrainJob(algorithm=algorithm, dialogues=1000, error_rate=0.3, evaluation_dialogues=500)
     done = server.client.jobs.run(job)
@@ -119,8 +119,9 @@ def test_scoring_and_fitting_the_tracker_on_a_corpus(server, tmp_path):
     server.command("simulate", noisy, "--dialogues", 20, "--error-rate", 0.6)
     accuracy = [float(server.command("score", path).stdout.split()[-3]) for path in (clean, noisy)]
     assert accuracy[0] > 0.85 > accuracy[1] > 0.1
-    weights = json.loads(server.command("fit-tracker", clean, "--sweeps", 1).stdout)
-    assert weights["lower_rank"] < TrackerWeights().lower_rank  # here the top is always right
+    server.command("fit-tracker", clean, "--sweeps", 1, "--output", tmp_path / "weights.json")
+    weights = load_weights(tmp_path / "weights.json")
+    assert weights.lower_rank < load_weights().lower_rank  # here the top is always right
 
     clean.write_text(clean.read_text()[:-40])
     assert "line 60" in server.command("score", clean).stderr
