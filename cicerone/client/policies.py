@@ -13,7 +13,7 @@ class Policies:
     >>> policies = Client().policies
     >>> policies.upload(policies.export("eager"), name="my-copy").policy
     'my-copy@1'
-    >>> policies.delete("my-copy")
+    >>> policies.delete("my-copy@1")
     """
 
     def __init__(self, connection: Connection) -> None:
