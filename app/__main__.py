@@ -1,7 +1,6 @@
 """`python -m app`: what `cicerone serve` runs."""
 
 import argparse
-import gc
 import sys
 
 from cicerone.errors import CiceroneError
@@ -15,7 +14,6 @@ def main() -> None:
     parser.add_argument("--no-worker", action="store_true")
     options = parser.parse_args()
     use_one_numeric_thread()
-    gc.disable()  # until `settle_heap`: starting makes many objects and no garbage
 
     from app.api.server import serve
 

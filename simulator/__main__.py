@@ -1,7 +1,6 @@
 """`python -m simulator`: what `cicerone worker` runs."""
 
 import argparse
-import gc
 import os
 import sys
 
@@ -14,7 +13,6 @@ def main() -> None:
     parser.add_argument("--until-input-closes", action="store_true")
     options = parser.parse_args()
     use_one_numeric_thread()
-    gc.disable()  # until `settle_heap`: starting makes many objects and no garbage
 
     from simulator.jobs.worker import run_worker
 

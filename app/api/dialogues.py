@@ -24,9 +24,11 @@ class JSONLines(StreamingResponse):
 
 
 @router.get("/v1/dialogues/{dialogue_id}", response_model_exclude_defaults=True)
-def read_dialogue(dialogue_id: Identifier, server: Server) -> Dialogue:
-    """Every turn so far. The id can't be guessed, and is the key."""
-    return server.database.run(lambda connection: log.read(connection, dialogue_id))
+def read_dialogue(
+    dialogue_id: Identifier, server: Server, from_turn: Annotated[int, Query(ge=1, le=10**6)] = 1
+) -> Dialogue:
+    """The turns so far, about 1 MiB at a time. The id can't be guessed, and is the key."""
+    return server.database.run(lambda connection: log.read(connection, dialogue_id, from_turn))
 
 
 @router.post("/v1/dialogues/{dialogue_id}/feedback")

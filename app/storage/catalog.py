@@ -9,7 +9,6 @@ from app.understanding.model import load_model
 from app.understanding.parser import Listener
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, UnknownTown
-from cicerone.runtime.process import collector_paused
 from policy_store import file_format, serving
 from policy_store import store as policies
 from policy_store.policy import Policy
@@ -57,9 +56,8 @@ class Catalog:
             )
 
     def _load(self, town: str) -> Listener:
-        with collector_paused():  # each pass over a large town's index would halt all turns
-            record = self._database.run(lambda connection: towns.read(connection, town))
-            return Listener(record.build(), self._model, self._weights)
+        record = self._database.run(lambda connection: towns.read(connection, town))
+        return Listener(record.build(), self._model, self._weights)
 
     def held_policy(self, reference: str) -> Policy | None:
         """Never waits for the database. A version or draft never changes, so none is stale."""

@@ -1,7 +1,7 @@
 """Reading the log of visitors' dialogues, and noting their feedback."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -13,6 +13,9 @@ from cicerone.acts import ScoredActs
 from cicerone.wire.dialogues import CorpusDialogue, CorpusTurn, Dialogue, LoggedTurn, SystemTurn
 from cicerone.wire.turns import Decision, Reply, Utterance
 
+PAGE_CHARACTERS = 2**20
+"""Of one reply's turns as stored: hundreds of ordinary turns, or 60 of the largest."""
+
 _HEADER = sa.select(dialogues.c.id, dialogues.c.town, dialogues.c.policy, dialogues.c.helped)
 decode_reply = msgspec.json.Decoder(Reply).decode
 decode_said = msgspec.json.Decoder(Utterance).decode
@@ -20,12 +23,17 @@ _decode_understood = msgspec.json.Decoder(list[ScoredActs] | None).decode
 _decode_decision = msgspec.json.Decoder(Decision).decode
 
 
-def read(connection: sa.Connection, dialogue_id: str) -> Dialogue:
+def read(connection: sa.Connection, dialogue_id: str, from_turn: int = 1) -> Dialogue:
+    """A dialogue's turns, up to `PAGE_CHARACTERS` of them."""
     header = connection.execute(_HEADER.where(dialogues.c.id == dialogue_id)).first()
     if header is None:
         raise unknown(dialogue_id)
-    logged = []
-    for row in _turns_of(connection, [dialogue_id])[dialogue_id]:
+    logged, size, next_turn = [], 0, None
+    for row in _turns_from(connection, dialogue_id, from_turn):
+        if size > PAGE_CHARACTERS:
+            next_turn = row.number
+            break
+        size += len(row.said) + len(row.reply)
         reply = decode_reply(row.reply)
         logged.append(
             LoggedTurn(
@@ -44,7 +52,16 @@ def read(connection: sa.Connection, dialogue_id: str) -> Dialogue:
         policy=header.policy,
         helped=header.helped,
         turns=logged,
+        next_turn=next_turn,
     )
+
+
+def _turns_from(connection: sa.Connection, dialogue_id: str, first: int) -> Iterator[sa.Row[Any]]:
+    """A few at a time, so that a reader who stops early has not fetched the rest."""
+    query = sa.select(turns).where(turns.c.dialogue_id == dialogue_id).order_by(turns.c.number)
+    while rows := connection.execute(query.where(turns.c.number >= first).limit(64)).all():
+        yield from rows
+        first = rows[-1].number + 1
 
 
 def note_feedback(connection: sa.Connection, dialogue_id: str, helped: bool) -> None:

@@ -5,7 +5,6 @@ the memory goes back to the system afterwards. The order arrives on standard inp
 or the error leaves on standard output.
 """
 
-import gc
 import os
 import subprocess
 import sys
@@ -17,6 +16,7 @@ from typing import NoReturn
 import msgspec
 
 from cicerone.errors import CiceroneError, TooLarge, Unavailable, error_for
+from cicerone.runtime.process import settle_heap
 from cicerone.wire.towns import ImportOptions, ImportReport
 
 MAX_SECONDS = 240
@@ -92,7 +92,7 @@ def _main() -> None:
 
         with suppress(ValueError):  # a tighter limit is in force already
             resource.setrlimit(resource.RLIMIT_DATA, (MAX_MEMORY_BYTES, MAX_MEMORY_BYTES))
-    gc.disable()  # it would only walk the growing heap again and again
+    settle_heap()
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
     try:
         _carry_out(order)

@@ -15,7 +15,8 @@ COMPANY, LINGER_SECONDS = 16, 0.005
 """A commit costs as much as several turns. So while others are talking too, a turn waits this
 long at most, for this many to share it with. A lone visitor never waits."""
 ROUNDS_TO_ARRIVE = 3
-"""Of the event loop, from a request's bytes to its place in the queue."""
+"""Of the event loop, from a request's bytes to its place in the queue. With one round, a visitor
+beside a simulation was measured to wait 9 ms in place of 5."""
 RIGHT_OF_WAY_SECONDS = 0.01
 DEADLINE_SECONDS = PATIENCE_SECONDS + 0.5
 """For a database that neither answers nor fails."""

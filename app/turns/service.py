@@ -37,6 +37,10 @@ class Desk:
             raise result
         return result
 
+    async def preview(self, turn: Turn) -> Reply:
+        """The reply that a visitor's turn would get, so that its sound can be made ahead."""
+        return await asyncio.to_thread(self._stored.preview, turn)
+
     async def simulate(self, turns: Sequence[Turn]) -> list[Result]:
         """A few at a time, as they hold up the event loop."""
         await self._commits.give_way()

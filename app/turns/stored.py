@@ -46,6 +46,17 @@ class StoredTurns:
         self.answered += len(answers)
         return results(found, answers)
 
+    def preview(self, turn: Turn) -> Reply:
+        """The reply that a turn would get. Nothing is written."""
+
+        def find(connection: sa.Connection) -> AdmittedTurn | Reply:
+            ids = [turn.dialogue_id] if turn.dialogue_id else []
+            states = dialogues.read_states(connection, ids)
+            return self._find(connection, states, self._settings.active_since(), turn)
+
+        found = self._database.run(find)
+        return found if isinstance(found, Reply) else answer_turns([found])[0].reply
+
     def _transact(
         self, tickets: Sequence[Ticket], deadline: float, connection: sa.Connection
     ) -> tuple[list[AdmittedTurn | Result], list[Answer]]:

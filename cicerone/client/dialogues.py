@@ -48,7 +48,15 @@ class Dialogues:
         return bytes(file)
 
     def get(self, dialogue_id: str) -> Dialogue:
-        return self._connection.call(Dialogue, "GET", f"/v1/dialogues/{segment(dialogue_id)}")
+        """A dialogue with all its turns."""
+        path = f"/v1/dialogues/{segment(dialogue_id)}"
+        whole = self._connection.call(Dialogue, "GET", path)
+        while whole.next_turn:
+            rest = self._connection.call(
+                Dialogue, "GET", path, query={"from_turn": whole.next_turn}
+            )
+            whole.turns, whole.next_turn = whole.turns + rest.turns, rest.next_turn
+        return whole
 
     def feedback(self, dialogue_id: str, helped: bool) -> None:
         path = f"/v1/dialogues/{segment(dialogue_id)}/feedback"

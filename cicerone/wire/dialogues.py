@@ -30,6 +30,8 @@ class Dialogue(BaseModel):
     policy: str
     helped: bool | None
     turns: list[LoggedTurn]
+    next_turn: int | None = None
+    """Where the turns did not fit one reply: the `from_turn` that gives the rest."""
 
 
 class Feedback(BaseModel):

@@ -8,6 +8,8 @@ from app.api import rate_limit
 from app.api.rate_limit import DEFAULT_PER_MINUTE, RateLimit, is_direct
 from benchmarks.rig.excesses import EXCESSES
 from benchmarks.rig.servers import TOKEN, Server
+from cicerone import Turn
+from cicerone.acts import Act, ScoredActs
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
 from tests.operations.conftest import refusal
 
@@ -110,3 +112,12 @@ def test_a_local_proxy_that_names_no_visitor_is_limited(version, headers, limite
 def test_a_search_has_few_terms(server):
     response = server.visitor.get("/v1/towns/demo/venues", params={"open": ["monday"] * 101})
     assert "at most 100" in refusal(response, 422)
+
+
+def test_a_huge_dialogue_is_read_back_in_pages(server):
+    dialogue_id = server.client.say().dialogue_id
+    large = [ScoredActs([Act("hello", "s" * 200, "v" * 200)] * 32)]
+    server.client.turns([Turn(dialogue_id=dialogue_id, slu=large)] * 80)
+    assert len(server.visitor.get(f"/v1/dialogues/{dialogue_id}").content) < 1.1 * 2**20
+    assert [turn.turn for turn in server.client.dialogues.get(dialogue_id).turns] == [*range(1, 82)]
+    server.client.dialogues.delete(dialogue_id)

@@ -1,3 +1,4 @@
+import gc
 import random
 import weakref
 
@@ -8,7 +9,6 @@ from hypothesis import strategies as st
 from app.dialogue.state import DialogueState
 from app.understanding.parser import Listener, Said
 from cicerone.acts import DONTCARE, USER_ACTS, Act, ScoredActs, canonical
-from cicerone.runtime.process import collector_paused
 from cicerone.wire.turns import ScoredText, Utterance
 from simulator.visitors.speaking import speak
 from simulator.visitors.speaking_noise import mishear, mistype
@@ -55,7 +55,8 @@ def test_turns_are_understood_together_as_they_are_alone(listeners):
 
 
 def test_a_replaced_town_is_freed_without_waiting_for_the_collector(demo):
-    with collector_paused():
+    gc.disable()
+    try:
         listener = Listener(Town("again", demo.venues))
         for text in ("a chep thai restaurant near the museum, open now", "not italian"):
             assert understood(listener, text=text)
@@ -64,6 +65,8 @@ def test_a_replaced_town_is_freed_without_waiting_for_the_collector(demo):
         left = [weakref.ref(part) for part in (*parts, listener.reader.spotter.names)]
         del listener, parts
         assert [part() for part in left] == [None] * 4
+    finally:
+        gc.enable()
 
 
 @TOWNS
