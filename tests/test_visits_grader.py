@@ -23,7 +23,7 @@ OPEN = {"yesno": {"open": "2027-03-06T12:00"}, "of": {"name": "pike"}}
     [
         (THAI, "Pike", "Try Pike.", "RIGHT"),
         (THAI, "Carp", "Try Carp.", "WRONG"),
-        (THAI, "Carp", "Try Carp. I don't know what it serves.", "USELESS"),
+        (THAI, "Carp", "Try Carp. I don't know what food it serves.", "USELESS"),
         (THAI, "Eel", "Anything else?", "USELESS"),
         (THAI | {"admit": "nut"}, "Pike", "Try Pike.", "WRONG"),
         (THAI | {"admit": "nut"}, "Pike", "Try Pike. I can't tell if it is nut-free.", "RIGHT"),
@@ -41,6 +41,10 @@ OPEN = {"yesno": {"open": "2027-03-06T12:00"}, "of": {"name": "pike"}}
         (OPEN, "Pike", "No, Pike is closed then.", "RIGHT"),
         (OPEN, "Pike", "Yes, Pike is open then.", "WRONG"),
         ({"unknown": "lift"}, "Eel", "I don't know whether it has a lift.", "RIGHT"),
+        ({"unknown": "lift"}, "Eel", "I don't know that.", "RIGHT"),
+        ({"unknown": "lift"}, "Eel", "I don't know what food it serves.", "USELESS"),
+        (THAI, "Carp", "Try Carp. I don't know the address for it.", "WRONG"),
+        ({"yesno": {"parking": "yes"}}, "Eel", "Eel is Thai. No, it has no parking.", "RIGHT"),
         ({"unknown": "lift"}, None, "I don't know of a lift.", "USELESS"),
         ({"distance": {"name": "pike"}}, "Eel", "Eel is about 15 minutes away.", "RIGHT"),
         ({"distance": {"name": "pike"}}, "Eel", "Eel is 200 metres away.", "WRONG"),
@@ -70,3 +74,22 @@ def test_validation_names_faults_without_the_sentences():
         "turn 2: unknown columns ['fax']",
         "turn 3: refers to a turn that is not an earlier one",
     ]
+
+
+@pytest.mark.parametrize(
+    ("check", "names", "grade"),
+    [
+        ({"list": {"food": "thai"}}, ["Eel", "Pike"], "RIGHT"),
+        ({"list": {"food": "thai"}}, ["Eel"], "USELESS"),
+        ({"list": {"food": "thai"}}, ["Eel", "Carp"], "WRONG"),
+        ({"errands": [{"price": "<25"}, {"price": ">40"}]}, ["Carp", "Pike"], "RIGHT"),
+        ({"plan": [{"price": "<25"}, {"food": "thai"}]}, ["Pike"], "USELESS"),
+        (THAI, ["Pike", "Eel"], "RIGHT"),
+        ({"source": "dogs"}, [], "RIGHT"),
+        ({"source": "bags"}, [], "WRONG"),
+    ],
+)
+def test_venues_and_sources_are_graded(check, names, grade):
+    body = {"text": "Here.", "acts": [], "venues": [{"name": name} for name in names]}
+    reply = Reply.read(body | {"sources": [{"ref": "dogs", "text": "Dogs may stay."}]}, TOWN)
+    assert Grader(check, "", reply, Scene(TOWN)).verdict().grade.name == grade

@@ -21,7 +21,7 @@ KINDS = (
     "unknown", "distance", "same", "no_venue", "says", "never",
 )  # fmt: skip
 LESS = r"cheape|less |lower|closer|closest|neare|fewer"
-MORE = r"dearer|pricier|more |most |higher|further|farther|better"
+MORE = r"dearer|pricier|(more|most) (expensive|stars)|costs more|higher|further|farther|better"
 
 
 class Grade(IntEnum):
@@ -94,8 +94,18 @@ class Grader:
                 return False
         return scene.holds(check.get("offer", {}), row)
 
+    @property
+    def matter(self):
+        """The words of the turn and of its check, which a relevant doubt would echo."""
+        return f"{self.said} {self.check}"
+
+    @property
+    def proposed(self):
+        """The venue offered or, of several suggestions with none under discussion, the first."""
+        return self.reply.offered or next(iter(self.suggestions()), None)
+
     def search(self):
-        row = self.reply.offered
+        row = self.proposed
         if row and self.fits(row):
             return RIGHT
         if not any(self.fits(other) for other in self.scene.town.rows):
@@ -106,7 +116,7 @@ class Grader:
 
     def misfit(self, row, fit):
         """The verdict on a venue that fails a wish (False) or can't confirm it (None)."""
-        admitted = self.reply.reservations(besides=topics_of(self.check))
+        admitted = self.reply.reservations(self.matter, besides=topics_of(self.check))
         if "unmet" in admitted or (admitted and (fit is None or self.was_discussed(row))):
             return useless(f"admits that {row.name} may not fit, but another does")
         if fit is None:
@@ -118,17 +128,18 @@ class Grader:
 
     def none(self):
         reply = self.reply
-        if reply.finds_nothing or (reply.offered and reply.reservations()):
+        if reply.finds_nothing or (reply.offered and reply.reservations(self.matter)):
             return RIGHT
         if reply.offered:
             return wrong(f"offers {reply.offered.name} as if it fitted")
         return RIGHT if reply.doubts else useless("does not say that nothing fits")
 
     def admit(self):
-        row = self.reply.offered
+        row = self.proposed
         for topic, proof in topics_of(self.check).items() if row else ():
-            proof = proof or {"*": topic}
-            if not self.scene.holds(proof, row) and not self.reply.admits(topic):
+            texts = [*row.cells.values(), *(fold(note["text"]) for note in self.reply.sources)]
+            proven = self.scene.holds(proof, row) if proof else affirms(texts, topic)
+            if not proven and not self.reply.admits(topic):
                 return wrong(f"the wish /{topic}/ is dropped or claimed without evidence")
         return RIGHT
 
@@ -180,10 +191,13 @@ class Grader:
             plain = {c: v for c, v in cells.items() if v not in ("yes", "no", "0", "1")}
             if truth is not None and any(reply.tells(c, v) for c, v in plain.items()):
                 return RIGHT
-            informed = {a.get("value") for a in reply.acts if a["act"] == "inform"}
-            if not informed & {"yes", "no"} and not reply.sources:
+            informed = {a.get("value") for a in reply.acts if a["act"] == "inform"} & {"yes", "no"}
+            if len(informed) == 1:
+                answer = "yes" in informed
+            elif informed or reply.sources or ("open" in columns and "open" in reply.text):
+                answer = not NEGATION.search(reply.text)
+            else:
                 return useless("neither yes nor no")
-            answer = not NEGATION.search(reply.sentences[0])
         if answer == truth or (truth is None and not answer and columns & OPEN_ENDED):
             return RIGHT
         return wrong(f"says {'yes' if answer else 'no'}, which the row does not bear out")
@@ -199,7 +213,7 @@ class Grader:
             return RIGHT if fitting or reply.doubts else wrong("quotes a note on something else")
         if reply.yes_or_no is not None:
             return wrong("answers yes or no without evidence")
-        if reply.doubts and not reply.has("request", "reqmore"):
+        if reply.doubts_about(self.matter) and not reply.has("request", "reqmore"):
             return RIGHT
         return useless("does not say that it doesn't know")
 
@@ -207,13 +221,12 @@ class Grader:
         row = self.subject
         if strayed := self.strayed(row):
             return strayed
-        goal, told = self.scene.point(self.check["distance"]), self.reply.journeys_km()
         if row.point is None:
             return RIGHT if self.reply.doubts else useless("the row has no position")
-        km = row.point.km_to(goal)
-        if any(0.7 * km - 0.1 <= each <= 1.7 * km + 0.15 for each in told):
+        km = row.point.km_to(self.scene.point(self.check["distance"]))
+        if fit := self.reply.fits_journey(km):
             return RIGHT
-        if told and "from the centre" not in self.reply.text:
+        if fit is False and "from the centre" not in self.reply.text:
             return wrong(f"the distance is {km:.1f} km")
         return useless("does not tell that distance")
 
@@ -230,7 +243,11 @@ class Grader:
             elif not self.was_discussed(row):
                 return self.misfit(row, fit)
         count = min(self.check.get("count", 2), len(self.scene.fitting(wanted)))
-        return RIGHT if len(set(fitting)) >= count else useless(f"lists {len(fitting)} of {count}")
+        return (
+            RIGHT
+            if len(set(fitting)) >= count
+            else useless(f"`venues` has {len(fitting)} of {count}")
+        )
 
     def unserved(self, wishes):
         """The wishes for which `venues` has no venue of their own."""
@@ -243,7 +260,7 @@ class Grader:
     def errands(self):
         if not self.unserved(self.check["errands"]):
             return RIGHT
-        if not self.reply.named or self.reply.reservations():
+        if not self.reply.named or self.reply.reservations(self.matter):
             return useless("an errand is not served")
         if re.search(r"\b(first|then|next|after that)\b|\?", self.reply.text) and all(
             any(self.scene.holds(wish, row) for wish in self.check["errands"])
@@ -313,6 +330,12 @@ class Grader:
         if set(refs) & set(as_list(self.check["source"])):
             return RIGHT
         return wrong(f"quotes {refs[0]}") if refs else useless("does not quote the note")
+
+
+def affirms(texts, topic):
+    """Whether a sentence of the texts speaks of the topic without denying anything."""
+    sentences = (sentence for text in texts for sentence in text.split(". "))
+    return any(re.search(topic, s, re.I) and not NEGATION.search(s) for s in sentences)
 
 
 def as_list(value):

@@ -14,6 +14,7 @@ BOUND = re.compile(r"(<=|>=|<|>)\s*([\d.]+)")
 ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 RANKS = {"free": 0, "cheap": 1, "moderate": 2, "expensive": 3}
 PRICES = ("pricerange", "price.double", "price.single", "entrance fee", "Price", "price")
+OSM_KINDS = {"amenity", "shop"}  # a place without the tag is not of that kind
 # Prose and lists of tags: what they leave out is unknown, not denied.
 OPEN_ENDED = {
     "*", "notes", "name", "Name", "NOMBRE", "nombre", "introduction", "signature", "Description",
@@ -90,6 +91,8 @@ class Scene:
         if any(re.search(wanted, value, re.I) for value in values):
             return True
         first = key.split("|")[0]
+        if first in OSM_KINDS:
+            return False
         return False if first in row.cells and first not in OPEN_ENDED else None
 
 

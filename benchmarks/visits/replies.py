@@ -19,6 +19,10 @@ NOTHING = re.compile(
 )
 NEGATION = re.compile(r"\b(no|not|closed|shut|without|never)\b|n't\b")
 PHONE = re.compile(r"\+?\d[\d ()-]{6,}\d")
+KILOMETRES = {"km": 1, "kilomet": 1, "mile": 1.61, "min": 0.075, "hour": 4.5, "m": 0.001}
+COMMON_WORDS = set(
+    words("a an the it its is are has have for of to in at on and or they there you i")
+)
 QUESTIONS = {"request", "select", "expl-conf"}
 
 
@@ -80,9 +84,15 @@ class Reply:
 
     @property
     def yes_or_no(self):
-        """True or False for a reply that starts with yes or no, and otherwise None."""
-        start = re.match(r"(?:(?:i'm )?(?:sorry|afraid),? )?(yes|no|not)[,.:;!]", self.text)
+        """True or False by the first sentence that starts with yes or no, and otherwise None."""
+        start = re.search(
+            r"(?:^|[.!?] )(?:(?:i'm )?(?:sorry|afraid),? )?(yes|no|not)[,.:;!]", self.text
+        )
         return start and start[1] == "yes"
+
+    def doubts_about(self, question):
+        """Whether it says that it doesn't know, and not just of some other matter."""
+        return any(is_doubt_about(sentence, question) for sentence in self.sentences)
 
     def admits(self, topic):
         """Whether it says that a wish, given as a pattern, is unmet or can't be confirmed."""
@@ -95,7 +105,7 @@ class Reply:
             for sentence in self.sentences
         )
 
-    def reservations(self, besides=()):
+    def reservations(self, question, besides=()):
         """`unknown` and `unmet`, as it admits to either about a wish other than those topics."""
 
         def is_other(text):
@@ -103,7 +113,7 @@ class Reply:
 
         found = {wish["status"] for wish in self.wishes if is_other(wish["words"])} - {"met"}
         for sentence in filter(is_other, self.sentences):
-            found |= {"unknown"} if DOUBT.search(sentence) else set()
+            found |= {"unknown"} if is_doubt_about(sentence, question) else set()
             found |= {"unmet"} if NOTHING.search(sentence) else set()
         return found | ({"unmet"} if self.has("canthelp") else set())
 
@@ -123,20 +133,35 @@ class Reply:
             runs = (" ".join(wanted[start : start + 5]) for start in range(len(wanted) - 4))
             if any(run in " ".join(said) for run in runs):
                 return True
-        stems = {word[:6] for word in said}
+        starts = {word[:6] for word in said}
         figures = [word for word in wanted if word.isdigit()]
         if figures and re.search("price|fee", column, re.I):
             return figures[0] in said
-        return sum(word[:6] in stems for word in wanted) >= 0.7 * len(wanted)
+        return sum(word[:6] in starts for word in wanted) >= 0.7 * len(wanted)
 
-    def journeys_km(self):
-        """Each distance or walking time in it, as kilometres."""
-        units = {"km": 1, "kilomet": 1, "mile": 1.61, "min": 0.075, "hour": 4.5, "m": 0.001}
+    def fits_journey(self, km):
+        """Whether a distance or walking time in it suits a straight line; None if it has none."""
+        text = re.sub(r"\b(a|one) minute", "1 minute", self.text)
         found = re.findall(
-            r"(\d[\d,]*\.?\d*)[ -]?(km|kilomet|mile|min|hour|m(?=etre|eter|\b))", self.text
+            r"(\d[\d,]*\.?\d*)[ -]?(km|kilomet|mile|min|hour|m(?=etre|eter|\b))", text
         )
-        found += [("1", "min")] if re.search(r"\b(a|one) minute", self.text) else []
-        return [float(amount.replace(",", "")) * units[unit] for amount, unit in found]
+        for figure, unit in found:
+            told = float(figure.replace(",", "")) * KILOMETRES[unit]
+            slack = 0.3 if unit in ("min", "hour") else 0.1  # times are rounded more coarsely
+            if 0.75 * km - slack <= told <= 1.5 * km + slack:
+                return True
+        return False if found else None
+
+
+def is_doubt_about(sentence, question):
+    if not DOUBT.search(sentence):
+        return False
+    matter = re.search(r"know (?:whether|if|what|its|the(?! answer)) (.*)", sentence)
+    return not matter or bool(stems(matter[1]) & stems(question))
+
+
+def stems(text):
+    return {word[:4] for word in words(text.replace("_", " ")) if word not in COMMON_WORDS}
 
 
 def digits(text):
