@@ -1,112 +1,132 @@
-"""Whether venues are open, by OpenStreetMap's syntax for opening hours."""
+"""Whether a town's venues are open."""
 
-import re
 import subprocess
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache, reduce
-from importlib.resources import files
+from datetime import date, datetime, timedelta
+from functools import cached_property, reduce
 from operator import and_, or_
 from statistics import median_low
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import available_timezones
 
 import numpy as np
-from opening_hours import OpeningHours, State, validate
 
 from cicerone.caching import remembering
 from cicerone.errors import Invalid
-from tourist_db import bitsets, moments
+from tourist_db import bitsets, moments, schedule
 from tourist_db.bitsets import VenueSet
 from tourist_db.clock import Clock
-from tourist_db.moments import Span
-from tourist_db.plain_hours import to_osm
+from tourist_db.moments import DAY, Span, moment_of
+from tourist_db.public_holidays import PublicHolidays
+from tourist_db.schedule import Minutes, Place, Schedule, bits
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS
 
-MAX_CHARACTERS = 500
+REGION_SLOTS = ("region", "state", "county", "country", "city")
+"""The facts that may name a part of the country with holidays of its own."""
+SUN_DECIMALS = 1
+"""Venues within a tenth of a degree share their sunrise, to the minute."""
+CACHED_SPANS, CACHED_DAYS = 256, 40
+
+_UNKNOWN = Minutes(0, bits(0, DAY))
 _LOOK_UP = """import sys, opening_hours
 place = tuple(map(float, sys.argv[1:]))
 print(opening_hours.OpeningHours("10:00-12:00", coords=place).next_change().tzinfo)"""
-_SAYS_WHEN = re.compile(r"\d:\d\d|24/7|sunrise|sunset|dawn|dusk|closed|off")
+
+_Wording = tuple[Schedule | None, tuple[float, float] | None]
+"""Hours, with a position if they follow the sun."""
 
 
 class Timetable:
-    """The hours of a town's venues, by their indices. Each wording is parsed once."""
+    """The hours of a town's venues, by their indices. Each wording is worked out once a day."""
 
     def __init__(self, venues: Sequence[Venue], timezone: str | None) -> None:
-        self._zone = ZoneInfo(timezone) if timezone else None
-        self._country = _countries().get(timezone) if timezone else None
-        numbers: dict[str, int] = {}
-        self._wording = np.array(
-            [numbers.setdefault(str(v.facts.get(HOURS, "")), len(numbers)) for v in venues], int
-        )
-        _, examples = np.unique(self._wording, return_index=True)
-        self._rules = [
-            self._parse(text, venues[n]) for text, n in zip(numbers, examples, strict=True)
-        ]
-        self._which = remembering(256, Timetable._find, self)
-        self.known = np.array([rule is not None for rule in self._rules], bool)[self._wording]
+        self._venues, self._timezone = venues, timezone
+        self._numbers: dict[_Wording, int] = {(None, None): 0}
+        self._wording = np.array([self._number(venue) for venue in venues], int)
+        self.known = self._wording != 0
+        """Per venue, whether its hours can be read."""
+        self._day = remembering(CACHED_DAYS, Timetable._work_out_day, self)
+        self._which = remembering(CACHED_SPANS, Timetable._find, self)
 
-    def _parse(self, text: str, example: Venue) -> OpeningHours | None:
-        if not text or len(text) > MAX_CHARACTERS:
-            return None
-        rules = text if _SAYS_WHEN.search(text) and validate(text) else to_osm(text)
-        if not rules or not validate(rules):
-            return None
-        by_the_sun = any(word in rules for word in ("sun", "dawn", "dusk"))
-        if by_the_sun and not (self._zone and example.position):
-            return None
-        return OpeningHours(
-            rules,
-            self._zone if by_the_sun else None,
-            self._country if "PH" in rules and _has_holidays(self._country) else None,
-            example.position if by_the_sun else None,
-            auto_country=False,
-            auto_timezone=False,
-            max_interval_days=2,
-        )
+    def _number(self, venue: Venue) -> int:
+        hours, position = schedule.read(venue.first(HOURS)), None
+        if hours and hours.by_the_sun and venue.position:
+            latitude, longitude = venue.position
+            position = round(latitude, SUN_DECIMALS), round(longitude, SUN_DECIMALS)
+        return self._numbers.setdefault((hours, position), len(self._numbers))
+
+    @cached_property
+    def holidays(self) -> PublicHolidays:
+        places = {venue.first(slot) for venue in self._venues for slot in REGION_SLOTS}
+        return PublicHolidays.of(self._timezone, places - {""})
+
+    def _work_out_day(self, day: date) -> list[Minutes]:
+        """Per wording."""
+        anywhere = Place(self.holidays, self._timezone, None)
+        return [
+            hours.on(day, Place(self.holidays, self._timezone, at) if at else anywhere)
+            if hours
+            else _UNKNOWN
+            for hours, at in self._numbers
+        ]
+
+    def on(self, index: int, day: date) -> Minutes:
+        """A venue's opening that belongs to this day, with what runs on past its midnight."""
+        minutes: Minutes = self._day(day)[self._wording[index]]
+        return minutes
+
+    def timeline(self, index: int, day: date, days: int) -> Minutes:
+        """A venue's minutes from this day's midnight on, the end of the night before included."""
+        sure = possible = 0
+        for ahead in range(days + 1):
+            minutes = self.on(index, day + timedelta(ahead - 1))
+            sure |= minutes.sure << ahead * DAY
+            possible |= minutes.possible << ahead * DAY
+        return Minutes(sure >> DAY, possible >> DAY)
 
     def is_open(self, index: int, span: Span) -> bool | None:
-        return _is_open(self._rules[self._wording[index]], span)
+        """None where that can't be told."""
+        days = [(self.on(index, day), asked) for day, asked in _asked(span, None).items()]
+        if any(minutes.sure & asked for minutes, asked in days):
+            return True
+        return None if any(minutes.possible & asked for minutes, asked in days) else False
 
     def having(self, values: Sequence[str], closed: bool, clock: Clock) -> VenueSet:
-        """The venues known to be open at one of these times, or closed at all of them."""
-        spans = filter(None, (moments.span(value, clock) for value in values))
-        sets = [self._which(span, not closed) for span in spans]
+        """The venues known to be open at one of these times, or closed at all of them.
+
+        Of a stretch that has begun, only the rest counts: nobody is sent to a place that has shut.
+        """
+        now = clock.now()
+        sets = [
+            self._which(
+                span, closed, now if clock.is_set and span.begins < now < span.ends else None
+            )
+            for value in values
+            if (span := moments.span(value, clock))
+        ]
         return reduce(and_ if closed else or_, sets) if sets else 0
 
-    def _find(self, span: Span, are_open: bool) -> VenueSet:
-        flags = np.array([_is_open(rule, span) is are_open for rule in self._rules], bool)
-        return bitsets.of_flags(flags.take(self._wording))
+    def _find(self, span: Span, closed: bool, since: datetime | None) -> VenueSet:
+        flags = np.zeros(len(self._numbers), bool)
+        for day, asked in _asked(span, since).items():
+            flags |= [bool((m.possible if closed else m.sure) & asked) for m in self._day(day)]
+        return bitsets.of_flags((flags ^ closed).take(self._wording))
 
 
-def _is_open(rule: OpeningHours | None, span: Span) -> bool | None:
-    if rule is None:
-        return None
-    answer: bool | None = False
-    for _, _, state, comment in rule.intervals(span.start, span.end):
-        # A comment is a condition that only a person can judge: "by appointment".
-        if state == State.OPEN and not comment:
-            return True
-        if state != State.CLOSED:
-            answer = None
-    return answer
-
-
-@cache
-def _countries() -> dict[str, str]:
-    """Each time zone's country, whose public holidays apply."""
-    lines = files("tzdata").joinpath("zoneinfo/zone.tab").read_text("utf-8").splitlines()
-    return {line.split("\t")[2]: line[:2] for line in lines if not line.startswith("#")}
-
-
-@cache
-def _has_holidays(country: str | None) -> bool:
-    try:
-        OpeningHours("24/7", country=country)
-    except Exception:  # the library does not export the class of its error
-        return False
-    return True
+def _asked(span: Span, since: datetime | None) -> dict[date, int]:
+    """The minutes of a span, as each day that may own some of them counts them."""
+    asked: dict[date, int] = defaultdict(int)
+    for day in span.dates:
+        passed = (since - moment_of(day, 0)) // timedelta(minutes=1) if since else 0
+        if (start := max(span.start, passed)) < span.end:
+            minutes = bits(start, span.end)
+            asked[day - timedelta(1)] |= minutes << DAY
+            asked[day] |= minutes
+            if span.end > DAY:
+                asked[day + timedelta(1)] |= minutes >> DAY
+    return asked
 
 
 def check_timezone(name: str) -> str:

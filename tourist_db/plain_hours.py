@@ -82,7 +82,7 @@ def _times(*parts: str | None) -> str | None:
 def _rules(groups: list[tuple[bool, list[str]]]) -> str | None:
     """Days come before their times, or after them; "closed" may stand on either side."""
     if len(groups) == 1 and not groups[0][0]:
-        groups = [(True, ["Mo-Su"]), *groups]
+        return ",".join(groups[0][1])
     if not groups or len(groups) % 2:
         return None
     rules = []

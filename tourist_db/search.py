@@ -23,6 +23,8 @@ def search(
         slot = _slot(town, column)
         if canonical(value) not in ("", DONTCARE):
             asked.setdefault(slot, []).extend(_meanings(town, slot, canonical(value)))
+    if len(set(asked.get(OPEN, ()))) > moments.MAX_TIMES:
+        raise Invalid(f"A search takes at most {moments.MAX_TIMES} values of `open`. Send fewer.")
     goal = {slot: wants.any_of(values) for slot, values in asked.items()}
     found = town.everything
     for slot, values in asked.items():

@@ -237,8 +237,8 @@ class Town:
         if slot == DISTANCE:
             return self._distance(venue, about or goal.get(NEAR, ""))
         if slot == OPEN:
-            when = about or goal.get(OPEN, "")
-            span = moments.span(when, self.clock) if isinstance(when, str) else None
+            when = about or moments.NOW
+            span = moments.span(when, self.clock)
             index = self.index_of[venue.id]
             is_open = self.timetable.is_open(index, span) if span and self.timetable else None
             return [] if is_open is None else ["yes" if is_open else "no"]

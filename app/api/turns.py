@@ -9,6 +9,7 @@ from msgspec import Raw
 from app.api.access import require_operator, services_of
 from app.api.bodies import describe_body, json_response
 from app.api.problems import diagnose, problem
+from app.dialogue.here_and_now import check_times
 from app.turns.service import Desk
 from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
@@ -61,6 +62,8 @@ def _trains(turn: Turn) -> bool:
 def check_acts(said: Utterance) -> None:
     for entry in said.slu or ():
         check_user_acts(entry.acts)
+    if said.slu:
+        check_times(said.slu)
 
 
 def _check(turn: Turn) -> None:

@@ -5,11 +5,13 @@ mean. So they never go stale, and no position reaches the log.
 """
 
 from datetime import datetime
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from app.dialogue.state import DialogueState
 from cicerone.acts import DONTCARE, Act, ScoredActs, canonical
+from cicerone.errors import Invalid
 from cicerone.wire.turns import Utterance
 from tourist_db import moments
 from tourist_db.geography import ME, NEAREST, Position, parse_point, rough
@@ -40,12 +42,20 @@ def _point(act: Act) -> Position | None:
     return parse_point(canonical(act.value)) if act.value and act.slot != OPEN else None
 
 
+def check_times(n_best: list[ScoredActs]) -> None:
+    """Each time costs a pass over the town's hours."""
+    times = {act.value for entry in n_best for act in entry.acts if act.slot == OPEN}
+    if len(times) > moments.MAX_TIMES:
+        raise Invalid(f"A turn takes at most {moments.MAX_TIMES} values of `open`. Send fewer.")
+
+
 def settle(n_best: list[ScoredActs] | None, town: Town) -> list[ScoredActs] | None:
     """The same acts, with `sunday` or `tomorrow 20:00` as dates, and a position as `me`."""
     if not _speaks_of_place_or_time(n_best):
         return n_best
+    dated = cache(partial(_dated, town))
     return [
-        ScoredActs([_dated(act, town) for act in entry.acts], entry.confidence)
+        ScoredActs([dated(a) if a.slot == OPEN else a for a in entry.acts], entry.confidence)
         for entry in without_positions(n_best) or ()
     ]
 
@@ -72,8 +82,8 @@ def _placed(act: Act) -> Act:
     return act
 
 
-def _dated(act: Act, town: Town) -> Act:
-    if act.slot != OPEN or act.value == DONTCARE:
+def _dated(town: Town, act: Act) -> Act:
+    if act.value == DONTCARE:
         return act
     spoken = canonical(act.value or moments.NOW)
     moment = moments.resolve(spoken, town.clock)

@@ -3,7 +3,6 @@ from datetime import UTC, datetime
 import httpx
 import pytest
 
-from app.english.writing.opening_hours import spell_hours
 from tests.tourist_db.importing import load
 from tourist_db import moments, wants
 from tourist_db.clock import Clock
@@ -105,16 +104,16 @@ def talk(server, transcript, **fields):
         """a thai restaurant near the castle => about 200 metres from Greystone Castle
         how far is it? => Orchid is about 200 metres
         is it open on Sunday evening? => Orchid is open on Sunday evening
-        is it open on monday at 9 am? => Orchid is closed on Monday at 09:00
+        is it open on monday at 9 am? => Orchid is closed on Monday at 9 am, until 6 pm.
         and on friday? => Orchid is open on Friday
-        what are the opening hours? => are Monday to Sunday 18:00-22:00""",
+        what are the opening hours? => Orchid is open every day from 6 pm to 10 pm.""",
         """I need a hotel => The Marlow
         a thai restaurant near my hotel => Bamboo
-        is it open now? => don't know whether Bamboo is open now. Its hours are given as: ring
+        is it open now? => don't know whether Bamboo is open now. Its hours are given as "ring
         how far is it from the castle? => about 3.4 kilometres from Greystone Castle""",
         """a thai restaurant near the castle => Orchid
         is it open on Sunday evening? => Orchid is open on Sunday evening
-        and on friday? => $Orchid is open on Friday.""",
+        and on friday? => $Orchid is open on Friday, from 6 pm to 10 pm.""",
         "a greek restaurant that is open now => It is open now",
         "is Saffron open? => closed now",
         "a thai restaurant in the centre that's open on Sunday => Orchid",
@@ -124,19 +123,7 @@ def talk(server, transcript, **fields):
     ],
 )
 def test_conversations(server, harbour, transcript):
-    talk(server, transcript, policy="eager")
-
-
-@pytest.mark.parametrize(
-    ("hours", "words"),
-    [
-        ("Sa,Su 10:00-14:00;PH off", "Saturday, Sunday 10:00-14:00; public holidays closed"),
-        ("24/7", "all day, every day"),
-        ("We take Mondays off", "We take Mondays off"),
-    ],
-)
-def test_hours_are_told_in_words(hours, words):
-    assert spell_hours(hours) == words
+    talk(server, transcript, policy="eager", at="2027-01-04T12:00")
 
 
 def test_the_nearest_is_sought_anew_for_each_wish(server, harbour):
@@ -200,3 +187,32 @@ def test_at_takes_the_token_and_a_real_time(server, harbour):
     for at in ("tomorrow", "", "0001-01-01T00:00+05:00"):
         refusal = server.operator.post("/v1/turns", json={"at": at})
         assert refusal.status_code == 422 and "ISO 8601" in refusal.json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("words", "reply"),
+    [
+        (
+            "is Orchid open on Tuesday at half past nine?",
+            "closed on Tuesday at 9:30 am, until 6 pm",
+        ),
+        ("is Orchid open on Tuesday at 836pm?", "open on Tuesday at 8:36 pm, until 10 pm"),
+        ("is Orchid open on Christmas Day?", "Saturday 25 December, from 6 pm to 10 pm. Those are"),
+        ("is Orchid open the day after tomorrow?", "open on Wednesday"),
+        ("is Lotus open Saturday night at 1?", "open on Saturday night at 1 am, until 2 am"),
+        ("is Lotus open this weekend?", "from noon to 2 am. It is closed on Sunday, until noon on"),
+        ("is Lotus open on Monday or Friday?", "don't know whether it is open then. It is open"),
+    ],
+)
+def test_questions_about_other_days(server, harbour, words, reply):
+    assert reply in say(server, None, words, at="2027-01-04T12:00")["text"]
+
+
+def test_too_many_times_are_refused(server, harbour):
+    times = [f"2027-02-{day}" for day in range(10, 19)]
+    slu = [{"acts": [{"act": "inform", "slot": "open", "value": time}]} for time in times]
+    for refusal in (
+        server.operator.post("/v1/turns", json={"town": "harbour", "slu": slu}),
+        server.operator.get("/v1/towns/harbour/venues", params={"open": times}),
+    ):
+        assert refusal.status_code == 422 and "at most 8 values" in refusal.text

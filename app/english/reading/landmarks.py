@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from app.dialogue.state import DialogueState
-from app.english.reading.spotting import Mention
+from app.english.reading.spotting import Mention, Spotter
 from app.english.words import FUNCTION_WORDS, PUNCTUATION
 from app.english.writing.wording import KIND_SLOTS
 from cicerone.acts import OUT_OF_SCOPE
 from tourist_db import wants
+from tourist_db.geography import ME
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import NEAR
@@ -24,11 +25,23 @@ _SERVICES = ("restaurant", "cafe", "bar", "pub", "fast food", *_LODGINGS)
 
 
 class Landmarks:
-    def __init__(self, town: Town) -> None:
-        self._town = town
+    def __init__(self, town: Town, spotter: Spotter) -> None:
+        self._town, self._spotter = town, spotter
         self._by_last_word: dict[str, str] = {}
         for name in town.names:
             self._by_last_word.setdefault(name.rpartition(" ")[2], name)
+
+    def read(self, words: str | Sequence[str], state: DialogueState) -> str | None:
+        """The value of `near` for words that name a landmark; for no words, a bare "nearby".
+
+        A landmark that the town lacks keeps the visitor's words, so that the reply can say so.
+        None for an area ("the centre") or for no one place ("a park").
+        """
+        text = words if isinstance(words, str) else " ".join(words)
+        here = ME if state.position else HERE
+        if not text.strip():
+            return self.implied(here, state)
+        return self.find(*self._spotter.spot(text), 0, here, state)[0]
 
     def find(
         self, words: list[str], mentions: list[Mention], at: int, here: str, state: DialogueState

@@ -22,7 +22,7 @@ MAX_PHRASES = 4
 
 _TRIGGER = re.compile(
     r"\b(near|clos|open|shut|far\b|distance|next to|walk|beside|around (here|me)|by the|"
-    r"tomorrow|tonight|today|(mon|tues|wednes|thurs|fri|satur|sun)day)"
+    r"weekend|tomorrow|tonight|today|(mon|tues|wednes|thurs|fri|satur|sun)day)"
 )
 _NEAR = re.compile(
     r"\b(?:(?P<alone>near ?by|close by|nearest|closest|around (?:here|me)|"
@@ -46,7 +46,7 @@ _IDLE = re.compile(
 
 class PlaceAndTime:
     def __init__(self, town: Town, spotter: Spotter) -> None:
-        self.town, self.spotter, self.landmarks = town, spotter, Landmarks(town)
+        self.town, self.spotter, self.landmarks = town, spotter, Landmarks(town, spotter)
 
     def extract(self, said: Utterance, state: DialogueState) -> tuple[Utterance | None, list[Act]]:
         """What is left to read, None if nothing is, and the likeliest wording's acts."""
@@ -187,7 +187,8 @@ class _Reading:
     def _open(self, start: int, end: int, found: re.Match[str]) -> None:
         begin, stop = self._clause(start)
         before = " ".join(self._plain[begin:start])
-        spoken, places = times.find(self._plain, begin, stop)
+        time = times.find(self._plain, begin, stop)
+        spoken, places = (time.value, time.places) if time else (None, set())
         subject = self._subject(begin, start)
         if _ASKS_HOURS.search(before):
             self._take(begin, stop, *subject or (), Act("request", HOURS))
@@ -216,7 +217,7 @@ class _Reading:
 
     def _another_day(self) -> None:
         """After a question about Sunday, "and on Monday?" is one too."""
-        spoken, places = times.find(self._plain, 0, len(self.words))
-        rest = (word for at, word in enumerate(self.words) if at not in places)
-        if spoken and _IDLE.fullmatch(" ".join(rest)):
-            self._take(0, len(self.words), self._question(spoken))
+        if time := times.find(self._plain, 0, len(self.words)):
+            rest = (word for at, word in enumerate(self.words) if at not in time.places)
+            if _IDLE.fullmatch(" ".join(rest)):
+                self._take(0, len(self.words), self._question(time.value))

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from app.dialogue.state import Question
 from app.english.glossary import glossary
-from app.english.writing.opening_hours import spell_hours
+from app.english.writing.open_or_closed import open_or_closed
+from app.english.writing.opening_hours import tell_hours
 from app.english.writing.wording import (
     DIETS,
     KIND_SLOTS,
@@ -19,6 +20,7 @@ from app.english.writing.wording import (
 )
 from app.understanding.grounding import COMPARISONS
 from cicerone.acts import canonical
+from tourist_db.town import Town
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS
 
@@ -30,7 +32,7 @@ STAND_INS = {
 }
 
 
-def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) -> str:
+def answers(town: Town, venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) -> str:
     """`named`: the reply has named the venue already, so that "it" will do."""
     sentences, unknown = [], []
     name = title(venue.name)
@@ -44,7 +46,10 @@ def answers(venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) 
         if slot != "pricerange" and _says_free(given.get(("pricerange", None), ()), values):
             continue
         if slot == "open":
-            sentences.append(_opening(venue, "it" if named else name, about, values))
+            sentences.append(open_or_closed(town, venue, "it" if named else name, about))
+            named = True
+        elif slot == HOURS and values:
+            sentences.append(tell_hours("it" if named else name, values[0]))
             named = True
         elif not values:
             unknown.append(_unknown(slot, about))
@@ -78,16 +83,6 @@ def _stand_in(venue: Venue, slot: str, values: Sequence[str]) -> str | None:
     return next(found, None)
 
 
-def _opening(venue: Venue, it: str, about: str | None, values: Sequence[str]) -> str:
-    when = word("open", about or "now")
-    if values:
-        return sentence(f"{it} is {'open' if values == ['yes'] else 'closed'} {when}.")
-    hours = "".join(
-        f" Its hours are given as: {spell_hours(h).rstrip('.')}." for h in venue.values(HOURS)
-    )
-    return f"I'm afraid I don't know whether {it} is open {when}.{hours}"
-
-
 def _verdict(about: str | None, values: Sequence[str]) -> str:
     if about is None:
         return ""
@@ -108,8 +103,6 @@ def _fact(name: str | None, slot: str, values: Sequence[str]) -> str:
     match slot:
         case "name":
             return f"it is called {title(told)}"
-        case _ if slot == HOURS:
-            told = spell_hours(told)
         case "address":
             return f"{it} is at {title(told)}"
         case "distance":

@@ -96,7 +96,9 @@ def _report(now: Situation, move: Move) -> str:
         case "offer" | "offer_another":
             return _offer(now, move)
         case "answer" if move.venue:
-            return facts.answers(move.venue, move.answers, named=False) or _offer(now, move)
+            return facts.answers(now.town, move.venue, move.answers, named=False) or _offer(
+                now, move
+            )
         case "no_match":
             return _no_match(now, move)
         case "no_other" if move.venue:
@@ -157,7 +159,7 @@ def _offer(now: Situation, move: Move) -> str:
             len(now.state.offered), f"There is also {name}, {what}.", f"Or try {name}, {what}."
         )
     given = _where_and_when(now, venue, {slot for slot, _ in move.answers}) | move.answers
-    return f"{text} {facts.answers(venue, given, named=True)}".rstrip()
+    return f"{text} {facts.answers(now.town, venue, given, named=True)}".rstrip()
 
 
 def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Question, list[str]]:

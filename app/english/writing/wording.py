@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from app.english.glossary import glossary
 from app.english.words import english
+from app.english.writing.times import when
 from cicerone.acts import canonical
-from tourist_db import moments, wants
+from tourist_db import wants
 from tourist_db.geography import ME, NEAREST
 from tourist_db.town import Town
 
@@ -79,7 +80,7 @@ def word(slot: str, value: str) -> str:
     if slot in KIND_SLOTS:
         return glossary().nouns.get(value) or _kind(value)
     if slot == "open":
-        return moments.spell(value)
+        return when(value)
     if slot == "near":
         return landmark(value)
     if slot == "pricerange":
