@@ -104,6 +104,7 @@ def write(
             "updated_at": now,
             "turns": state.turn,
             "done": reply.done,
+            "located": True if state.position else None,
             "state": encode(state).decode(),
         }
         offered = reply.venue or state.venue is not None
@@ -143,6 +144,19 @@ def policies_in_use(connection: sa.Connection, active_since: float) -> set[str]:
     """The policies of the dialogues that can still go on."""
     running = sa.select(dialogues.c.policy).where(dialogues.c.updated_at >= active_since)
     return set(connection.scalars(running.distinct()))
+
+
+def erase_positions(connection: sa.Connection, active_since: float, limit: int) -> int:
+    """Take visitors' positions out of the states of dialogues that have expired."""
+    expired = dialogues.c.located.is_not(None) & (dialogues.c.updated_at < active_since)
+    query = sa.select(dialogues.c.id, dialogues.c.state).where(expired).limit(limit)
+    rows = connection.execute(query).all()
+    for dialogue_id, stored in rows:
+        state = decode_state(stored)
+        state.position = None
+        update = dialogues.update().where(dialogues.c.id == dialogue_id, expired)
+        connection.execute(update.values(state=encode(state).decode(), located=None))
+    return len(rows)
 
 
 def purge(connection: sa.Connection, idle_since: float, limit: int) -> int:

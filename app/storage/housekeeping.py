@@ -1,6 +1,7 @@
 """Deleting what is no longer wanted."""
 
 import time
+from collections.abc import Callable
 from functools import partial
 
 import sqlalchemy as sa
@@ -20,11 +21,15 @@ GRACE_SECONDS = 60
 def tidy(database: Database, settings: ServerSettings) -> None:
     if settings.keep_log_days:
         idle_since = time.time() - settings.keep_log_days * 24 * 3600
-        purge = partial(dialogues.purge, idle_since=idle_since, limit=PURGE_BATCH)
-        deadline = time.monotonic() + PURGE_SECONDS
-        while database.run(purge) == PURGE_BATCH and time.monotonic() < deadline:
-            time.sleep(0.02)
+        _in_batches(database, partial(dialogues.purge, idle_since=idle_since))
+    _in_batches(database, partial(dialogues.erase_positions, active_since=settings.active_since()))
     database.run(partial(_discard_policy_files, settings.active_since()))
+
+
+def _in_batches(database: Database, work: Callable[..., int]) -> None:
+    batch, deadline = partial(work, limit=PURGE_BATCH), time.monotonic() + PURGE_SECONDS
+    while database.run(batch) == PURGE_BATCH and time.monotonic() < deadline:
+        time.sleep(0.02)
 
 
 def _discard_policy_files(active_since: float, connection: sa.Connection) -> None:

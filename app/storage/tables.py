@@ -8,6 +8,7 @@ GREETED, SPOKEN, OFFERED = range(3)
 """A dialogue's `stage`: the furthest that it got."""
 
 _HAS_SENDER, _UNCLEAR = sa.text("sender IS NOT NULL"), sa.text("confidence < 0.5")
+_LOCATED = sa.text("located IS NOT NULL")
 
 dialogues = sa.Table(
     "dialogues",
@@ -23,6 +24,8 @@ dialogues = sa.Table(
     sa.Column("stage", sa.SmallInteger, nullable=False),
     sa.Column("sender", sa.String(64)),
     sa.Column("state", sa.Text, nullable=False),
+    sa.Column("located", sa.Boolean),
+    sa.Index("ix_dialogues_located", "id", sqlite_where=_LOCATED, postgresql_where=_LOCATED),
     sa.Index("ix_dialogues_review", "town", "helped", "stage", "id"),
     sa.Index(
         "ix_dialogues_sender",
@@ -32,7 +35,8 @@ dialogues = sa.Table(
         postgresql_where=_HAS_SENDER,
     ),
 )
-"""`sender` is the hash of a Rasa sender. No index holds a column that changes at every turn."""
+"""`sender` is the hash of a Rasa sender. `located` is true while the state holds the visitor's
+position, and otherwise null. No index holds a column that changes at every turn."""
 
 turns = sa.Table(
     "turns",

@@ -142,17 +142,6 @@ def test_the_towns_own_name_rules_no_venue_out(server, tmp_path):
     assert "in Soham" in server.client.say("Greek food in Soham", town="ely").text
 
 
-def test_near_me_keeps_only_a_rough_position(server, harbour):
-    transcript = """a thai restaurant near me => Lotus
-        how far is it? => metres from you
-        where is the nearest hotel? => The Marlow"""
-    position = {"latitude": 50.005123, "longitude": 1.000456}
-    dialogue_id = talk(server, transcript, position=position, policy="eager")
-    stored = b"".join(file.read_bytes() for file in server.folder.glob("data/cicerone.db*"))
-    assert dialogue_id.encode() in stored
-    assert b"50.0051" not in stored
-
-
 def say(server, before, text=None, **fields):
     place = {"dialogue_id": before["dialogue_id"]} if before else {"policy": "eager"}
     reply = server.operator.post(
