@@ -16,6 +16,7 @@ from random import Random
 from benchmarks.harness import Caller, Clock, header, milliseconds, row, running
 from cicerone.acts import MAX_ACTS, MAX_VALUE
 from cicerone.wire.turns import MAX_INPUT_BYTES, MAX_N_BEST, MAX_TEXT
+from tourist_db.moments import MAX_TIMES
 
 DAYS = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 FOODS = ["thai", "indian", "italian", "french", "chinese", "greek"]
@@ -43,6 +44,7 @@ def filled(field, entry):
 
 def turns(names):
     """Each kind of costly turn, as a function of chance, so that no cache has seen it."""
+    months = [f"2027-{n:02}-01..2027-{n:02}-28 22:00-26:00" for n in range(1, MAX_TIMES + 1)]
     phrases = {
         "misspelt words": gibberish,
         "venues' names": lambda c: f"{c.choice(names)} or",
@@ -51,7 +53,7 @@ def turns(names):
         "questions": lambda c: f"can we bring a {gibberish(c)}?",
     }
     informs = {
-        "times": lambda c: ("open", moment(c)),
+        "times": lambda c: ("open", c.choice(months)),
         "positions": lambda c: ("near", f"{c.uniform(50, 55):.3f},{c.uniform(0, 2):.3f}"),
         "long values": lambda c: ("food", gibberish(c, MAX_VALUE)),
         "wishes": lambda c: ("wish", f"{gibberish(c)} free"),
@@ -122,10 +124,10 @@ def main():
             server.visitor.post("/v1/turns", json=body).raise_for_status()
 
         def search():
-            terms = {"open": [moment(chance) for _ in range(100)]}
+            terms = {"open": [moment(chance) for _ in range(MAX_TIMES)]}
             server.visitor.get(venues, params=terms).raise_for_status()
 
-        requests = {"A search with 100 times": search}
+        requests = {f"A search with {MAX_TIMES} times": search}
         for name, make in turns(names):
             started = server.client.say("a cheap thai restaurant in the centre", town=town)
             requests[name] = partial(take, make, {"dialogue_id": started.dialogue_id})

@@ -23,7 +23,7 @@ from tourist_db.schedule import Minutes, Place, Schedule, bits
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS
 
-REGION_SLOTS = ("region", "state", "county", "country", "city")
+REGION_SLOTS = ("region", "state", "addr state", "county", "country", "city")
 """The facts that may name a part of the country with holidays of its own."""
 SUN_DECIMALS = 1
 """Venues within a tenth of a degree share their sunrise, to the minute."""

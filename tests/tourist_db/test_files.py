@@ -172,7 +172,8 @@ def test_openstreetmap_tags():
         {"type": "node", "id": 2, "lat": 51.2, "lon": 12.2},
     ]
     town, report = load(json.dumps({"elements": elements}))
-    facts = {"name": "Alte Mühle", "type": "fast food", "food": ["ice cream", "pizza"],
+    facts = {"name": "Alte Mühle", "type": "fast food", "food": ["ice cream", "pizza", "vegan"],
+             "vegetarian": "yes",
              "address": "Markt 3", "phone": "+49 1", "internet": "yes", "vegan": "yes"}  # fmt: skip
     assert contents(town) == [(facts, (51.1, 12.1))]
     assert report.files[0].left_out == ["addr:suburb"]

@@ -8,7 +8,7 @@ import msgspec
 
 from cicerone.errors import Invalid
 from cicerone.wire.turns import Facts
-from tourist_db.importing import cells, columns, positions
+from tourist_db.importing import cells, columns, osm_tags, positions
 from tourist_db.importing.cells import Fact
 from tourist_db.importing.table import Cells, Table
 from tourist_db.venue import Venue
@@ -16,7 +16,6 @@ from tourist_db.vocabulary import vocabulary
 
 POSITION_SLOTS = ("latitude", "longitude", "position")
 ADDRESS_PARTS = ("street kind", "street", "housenumber")
-OSM_NOUNS = {"shop": "shop", "historic": "historic site", "tourism": "attraction"}
 SHOWN_COLUMNS = 30
 
 
@@ -47,6 +46,8 @@ class Batch:
 def understand(
     table: Table, source: str, mapping: Mapping[str, str], default_type: str | None
 ) -> Batch:
+    if columns.is_osm(table):
+        osm_tags.interpret(table)
     if not table.rows and table.skipped:
         number, reason = min(table.skipped.items())
         raise Invalid(f"no {table.unit} can be read. The first is {number}: {reason}.")
@@ -110,12 +111,7 @@ def _facts(table: Table, slot: str, names: list[str]) -> dict[int, Fact]:
         table.columns[name].clear()  # so that a large table is not in memory twice
         if slot == "type" and name in vocabulary().osm_types:
             for number, kind in found.items():
-                if number in facts and name != "tourism":
-                    continue  # a restaurant may be a hotel too, but is no shop for selling jam
-                kinds = [
-                    *_listed(facts.get(number, [])),
-                    *(_osm_type(name, k) for k in _listed(kind)),
-                ]
+                kinds = osm_tags.with_tag(_listed(facts.get(number, [])), name, _listed(kind))
                 facts[number] = cells.fact(slot, kinds)
         else:
             facts = found | facts
@@ -124,14 +120,6 @@ def _facts(table: Table, slot: str, names: list[str]) -> dict[int, Fact]:
 
 def _listed(fact: Fact) -> list[str]:
     return [fact] if isinstance(fact, str) else fact
-
-
-def _osm_type(tag: str, value: str) -> str:
-    """`shop=yes` is a shop and `shop=books` a books shop, but `shop=bakery` is a bakery."""
-    if value in ("yes", "no"):
-        return OSM_NOUNS.get(tag, "") if value == "yes" else ""
-    stands_alone = value in ("bakery", "supermarket", "mall", "kiosk", "butcher", "ice cream")
-    return f"{value} shop" if tag == "shop" and not stands_alone else value
 
 
 def _compose_addresses(facts: dict[str, dict[int, Fact]]) -> None:
