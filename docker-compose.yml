@@ -37,6 +37,8 @@ x-server: &server
     CICERONE_SPEECH_QUEUE:
     CICERONE_SPEECH_WORKERS:
     CICERONE_VOICE:
+    CICERONE_VOICE_IDLE_SECONDS:
+    CICERONE_VOICE_SOCKETS:
   volumes: ["models:/data"]
   depends_on:
     postgres: { condition: service_healthy }

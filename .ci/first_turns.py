@@ -5,6 +5,8 @@ import sys
 from importlib.metadata import files
 from pathlib import Path
 
+from websockets.sync.client import connect
+
 from cicerone import Client
 
 shipped = {file.name for file in files("cicerone")}
@@ -19,6 +21,11 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         assert "Italian" in typed.text, typed.text
         spoken = client.dialogues.say_aloud(client.dialogues.audio(typed))
         assert "italian" in spoken.asr[0].text.lower(), spoken.asr
+        with connect(f"{client.connection.url.replace('http', 'ws')}/v1/voice") as socket:
+            socket.send('{"action": "hold"}')
+            socket.send(bytes(16_000))
+            socket.send('{"action": "end"}')
+            assert any(isinstance(frame, bytes) for frame in socket), "The socket gave no sound."
     finally:
         server.terminate()
 print("The installed package took a typed and a spoken turn.")

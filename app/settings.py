@@ -31,6 +31,11 @@ class ServerSettings(Settings):
     nominatim_url: str = "https://nominatim.openstreetmap.org"
     overpass_url: str = "https://overpass-api.de/api/interpreter"
 
+    @property
+    def origins(self) -> list[str]:
+        named = (origin.strip().rstrip("/") for origin in self.allowed_origins.split(","))
+        return [origin for origin in named if origin]
+
     def active_since(self) -> float:
         """Dialogues whose last turn is older have expired."""
         return time.time() - self.idle_hours * 3600

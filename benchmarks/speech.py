@@ -15,9 +15,10 @@ from random import Random
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from app.speech.priming import primer
+from app.english.speech.priming import primer
 from app.speech.recogniser import Recogniser
 from app.speech.settings import SpeechSettings
+from app.speech.sound import Sound
 from app.speech.voice import Voice
 from benchmarks.harness import header, row, running
 from benchmarks.rig.recordings import encode, over_the_telephone, spoken
@@ -66,10 +67,10 @@ class Loop:
         name, pitch = speaker
         file = self.sounds / f"{name}-{sha256(words.encode()).hexdigest()}.npz"
         if not file.exists():
-            rate, sound = voice_named(name)(words)
-            np.savez(file, rate=rate, sound=np.frombuffer(sound, np.int16))
+            sound = voice_named(name)(words)
+            np.savez(file, rate=sound.rate, sound=np.frombuffer(sound.pcm, np.int16))
         with np.load(file) as kept:
-            samples = spoken((int(kept["rate"]), kept["sound"]), pitch)
+            samples = spoken(Sound(int(kept["rate"]), kept["sound"].tobytes()), pitch)
         if snr is None:
             return encode(samples)
         return encode(over_the_telephone(samples, snr, np.random.default_rng(seed)), "telephone")

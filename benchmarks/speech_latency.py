@@ -1,18 +1,18 @@
-"""From the end of a 3 s upload to the first audio of its reply, and what text turns notice of it.
+"""Over the socket, in real time: the wait for a reply, and how often a hesitation is cut off.
 
-python -m benchmarks.speech_latency [--recordings 30] [--postgresql]
+python -m benchmarks.speech_latency [--utterances 15] [--hesitations 40] [--seed 0] [--verbose]
 """
 
 import argparse
-import threading
-import time
-from itertools import count, cycle, islice
+import statistics
+from itertools import count, islice
 from random import Random
 
 import numpy as np
 
-from benchmarks.harness import Caller, Clock, database_url, header, milliseconds, row, running
-from benchmarks.rig.recordings import RATE, encode, spoken
+from benchmarks.harness import Clock, header, milliseconds, row, running
+from benchmarks.rig.recordings import RATE, spoken
+from benchmarks.rig.sockets import VoiceClient, kind_of
 from benchmarks.speech import voice_named
 from cicerone.wire.simulation import UserSettings
 from simulator.jobs.world import World
@@ -20,84 +20,96 @@ from simulator.visitors.agenda_user import AgendaUser
 from simulator.visitors.speaking import speak
 from tourist_db.town import Town
 
-SECONDS = 3
-HEADER_BYTES = 44
+VOICES = ("en_US-john-medium", "en_US-ljspeech-medium")
+HESITATION_SECONDS = 0.6
+AUDIBLE = 0.02
+"""A sample counts as sound if it is over this share of the peak."""
+ROOM_NOISE = 0.001
 
 
-def openings(world):
-    """Simulated visitors' first sentences that nearly fill the time."""
-    voice = voice_named("en_US-john-medium")
-    for seed in count():
-        words = speak(AgendaUser(world, UserSettings(), Random(seed)).speak(), Random(seed))
-        if 30 < len(words) < 50:
-            samples = spoken(voice(words))
-            if SECONDS - 0.6 < len(samples) / RATE <= SECONDS:
-                yield np.pad(samples, (0, SECONDS * RATE - len(samples)))
+def sentences(world, seed):
+    """Simulated visitors' first sentences, with the voice that says each."""
+    for number in count(seed):
+        words = speak(AgendaUser(world, UserSettings(), Random(number)).speak(), Random(number))
+        if len(words.split()) >= 4 and len(words) < 70:
+            yield words, voice_named(VOICES[number % len(VOICES)])
 
 
-def spoken_turn(server, recording):
-    """Seconds until the reply's text, and until its first sound. The upload itself is included."""
-    greeting = server.client.say()
-    start = time.perf_counter()
-    reply = server.client.dialogues.say_aloud(recording, after=greeting)
-    answered, received = time.perf_counter() - start, 0
-    route = f"/v1/dialogues/{reply.dialogue_id}/turns/{reply.turn}/audio"
-    with server.operator.stream("GET", route) as response:
-        for chunk in response.raise_for_status().iter_bytes():
-            if received <= HEADER_BYTES:
-                sounded = time.perf_counter() - start
-            received += len(chunk)
-    return answered, sounded
+def audible(samples):
+    loud = np.flatnonzero(np.abs(samples) > AUDIBLE * np.abs(samples).max())
+    return slice(loud[0], loud[-1] + 1)
 
 
-def text_latencies(server):
-    caller = Caller(server.port)
-    for _ in range(300):
-        caller.chat("demo", ["a cheap restaurant", "thai food in the centre", "phone number?"])
-    return caller.latencies
+def in_a_room(*parts):
+    samples = np.concatenate(parts)
+    return samples + ROOM_NOISE * np.random.default_rng(0).standard_normal(len(samples))
 
 
-def report(name, latencies):
-    row(name, *(f"{milliseconds(latencies, share):.1f} ms" for share in (0.5, 0.9, 0.99)))
+def wait_for_reply(server, samples):
+    """Seconds from the last sound of speech to the reply's text, and to its first sound."""
+    with VoiceClient(server.url, dialogue_id=server.client.say().dialogue_id) as voice:
+        sound = in_a_room(samples, np.zeros(20 * RATE))
+        started = voice.stream(sound, until=lambda frame: kind_of(frame) == "sound")
+        stopped = started + audible(samples).stop / RATE
+        reply = voice.kinds().index("reply")
+        return voice.times[reply] - stopped, voice.times[-1] - stopped, voice.frames[reply]
+
+
+def heard_of_hesitant(server, first, second):
+    """What was taken as turns before the sentence was over. Pauses are timed by their samples, so
+    the sound need not be sent in real time."""
+    gap = np.zeros(int(HESITATION_SECONDS * RATE))
+    rest = second[audible(second).start :][: RATE // 3]
+    with VoiceClient(server.url, dialogue_id=server.client.say().dialogue_id) as voice:
+        voice.command(aloud=False)
+        voice.send(in_a_room(first[: audible(first).stop], gap, rest))
+        voice.socket.send("{")  # answered by a problem, once all the sound has been heard
+        voice.wait_for("problem")
+        return [frame["asr"][:1] for frame in voice.frames if kind_of(frame) == "reply"]
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--recordings", type=int, default=30)
-    parser.add_argument("--postgresql", action="store_true")
+    parser.add_argument("--utterances", type=int, default=15)
+    parser.add_argument("--hesitations", type=int, default=40)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--verbose", action="store_true")
     options = parser.parse_args()
-    with database_url(options.postgresql) as url, running(worker=False, database_url=url) as server:
-        world = World(Town.of(server.client.towns.snapshot("demo")))
-        sentences = list(islice(openings(world), options.recordings + 1))
-        first, *recordings = (encode(samples, "webm") for samples in sentences)
-        loading = spoken_turn(server, first)[1]
+    show, chance = print if options.verbose else lambda *_: None, Random(options.seed)
+    with running(worker=False) as server:
+        said = sentences(World(Town.of(server.client.towns.snapshot("demo"))), options.seed)
+        sounds = [
+            spoken(voice(f"{words}.")) for words, voice in islice(said, options.utterances + 1)
+        ]
+        wait_for_reply(server, sounds[0])  # loads the models
         with Clock(server.process.pid) as clock:
-            answered, sounded = zip(*[spoken_turn(server, r) for r in recordings], strict=True)
-        header("Wait", "Median", "90%", "99%")
-        report("Upload to the reply's text", answered)
-        report("Upload to its first audio", sounded)
-        speeches = (
-            np.concatenate(Random(n).choices(sentences, k=10))[: 29 * RATE] for n in range(3)
+            answered, sounded, replies = zip(
+                *[wait_for_reply(server, s) for s in sounds[1:]], strict=True
+            )
+        for text, sound, reply in zip(answered, sounded, replies, strict=True):
+            show(f"{text:.2f} {sound:.2f}", reply["asr"][:1], reply["text"])
+        header("From the last sound of speech", "Median", "90%")
+        for name, waits in (("To the reply's text", answered), ("To its first sound", sounded)):
+            row(
+                name,
+                f"{1000 * statistics.median(waits):.0f} ms",
+                f"{milliseconds(waits, 0.9):.0f} ms",
+            )
+        print(
+            f"\nThe server's CPU for a turn, to its first sound: {clock.cpu / len(sounded):.2f} s."
         )
-        long = [spoken_turn(server, encode(samples, "webm"))[1] for samples in speeches]
-        report("The same from a 29 s recording", long)
-        report("Text turn, no speech", text_latencies(server))
 
-        done = threading.Event()
-
-        def keep_talking():
-            for recording in cycle(recordings):
-                spoken_turn(server, recording)
-                if done.is_set():
-                    return
-
-        talker = threading.Thread(target=keep_talking)
-        talker.start()
-        report("Text turn, beside ceaseless speech", text_latencies(server))
-        done.set()
-        talker.join()
-        print(f"\nThe first spoken turn, which loads the models: {loading:.1f} s.")
-        print(f"CPU for a spoken turn, with its whole reply: {clock.cpu / len(recordings):.2f} s.")
+        cut_off = 0
+        for sentence, voice in islice(said, options.hesitations):
+            words = sentence.split()
+            at = chance.randrange(1, len(words))
+            halves = " ".join(words[:at]).rstrip(",") + ",", " ".join(words[at:]) + "."
+            if early := heard_of_hesitant(server, *(spoken(voice(half)) for half in halves)):
+                cut_off += 1
+                show(halves, early)
+        print(
+            f"Cut off at a {HESITATION_SECONDS} s hesitation: {cut_off} of {options.hesitations}."
+        )
 
 
 if __name__ == "__main__":

@@ -9,6 +9,8 @@ class CiceroneError(Exception):
     """Any failure of Cicerone's. The message names the cause and the mend."""
 
     status = 500
+    retry_after = 1
+    """Seconds, where the same request may succeed later."""
     problem_type: ClassVar[str] = "urn:cicerone:fault"
     """The `type` of its problem reply. A subclass declares its own as `name="not-found"`."""
 

@@ -4,6 +4,7 @@ import hmac
 from typing import Annotated
 
 from fastapi import Depends, Request
+from fastapi.requests import HTTPConnection
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
 from starlette.types import Message, Receive, Scope
@@ -12,8 +13,8 @@ from app.api.services import Services
 from cicerone.errors import Unauthorized
 
 
-async def services_of(request: Request) -> Services:
-    services: Services = request.app.state.services
+async def services_of(connection: HTTPConnection) -> Services:
+    services: Services = connection.app.state.services
     return services
 
 

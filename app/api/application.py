@@ -21,6 +21,7 @@ from app.api import (
     towns_import,
     track,
     turns,
+    voice,
 )
 from app.api.bodies import record_schemas
 from app.api.gate import Gate
@@ -74,6 +75,7 @@ def create_app(services: Services) -> ASGIApp:
         turns,
         rasa,
         audio,
+        voice,
         dialogues,
         towns,
         towns_import,
@@ -86,9 +88,6 @@ def create_app(services: Services) -> ASGIApp:
     ):
         app.include_router(module.router, dependencies=[Depends(problems.require_sound_json)])
     gate = Gate(_with_shortcut(app), services)
-    origins = [
-        origin.strip().rstrip("/") for origin in services.settings.allowed_origins.split(",")
-    ]
-    if not any(origins):
+    if not (origins := services.settings.origins):
         return gate
     return CORSMiddleware(gate, origins, ["GET", "POST"], ["content-type"])

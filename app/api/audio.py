@@ -6,14 +6,16 @@ from contextlib import asynccontextmanager, closing
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, FastAPI, Path, Query, Request
+from fastapi.requests import HTTPConnection
 from fastapi.responses import StreamingResponse
 from msgspec.structs import asdict
 
 from app.api.access import Server
-from app.speech.priming import primer
-from app.speech.reading import pieces
+from app.english.speech.aloud import spoken_form
+from app.english.speech.priming import primer
 from app.speech.service import Speech
 from app.speech.settings import MAX_RECORDING_BYTES, MAX_SECONDS, SpeechSettings
+from app.speech.sound import wav_header
 from app.storage import replies
 from cicerone.errors import Invalid
 from cicerone.wire.speech import SpeechStatus, SpokenReply
@@ -26,8 +28,8 @@ async def _running(app: FastAPI) -> AsyncIterator[None]:
         yield
 
 
-async def _speech_of(request: Request) -> Speech:
-    speech: Speech = request.app.state.speech
+async def _speech_of(connection: HTTPConnection) -> Speech:
+    speech: Speech = connection.app.state.speech
     return speech
 
 
@@ -79,7 +81,7 @@ async def take_spoken_turn(
         )
     place = server.catalog.town(town)
     position = _position(latitude, longitude)
-    asr = await speech.listen(await request.body(), primer(place, last))
+    asr = await speech.recognise(await request.body(), primer(place, last))
     reply = await server.desk.take(
         Turn(
             asr=asr,
@@ -108,9 +110,16 @@ async def speak_reply(
     server: Server,
     speech: ServerSpeech,
 ) -> WavStream:
-    """That reply, spoken: one channel of 16 bits, sent a sentence at a time."""
+    """That reply in its short spoken form: one channel of 16 bits, sent a sentence at a time."""
     reply = await asyncio.to_thread(
         server.database.run, lambda connection: replies.read(connection, dialogue_id, turn)
     )
-    stream = await speech.speak(pieces(reply.text, reply.venue))
-    return WavStream(stream, headers={"Cache-Control": "no-store"})
+    sounds = speech.speak(spoken_form(reply) or [""])
+    first = await anext(sounds)  # now, while an error can still be answered
+
+    async def stream() -> AsyncIterator[bytes]:
+        yield wav_header(first.rate) + first.pcm
+        async for sound in sounds:
+            yield sound.pcm
+
+    return WavStream(stream(), headers={"Cache-Control": "no-store"})

@@ -6,6 +6,7 @@ from http import HTTPStatus
 from typing import ClassVar
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from app.api.problems import MEDIA_TYPE, problem
 from cicerone.errors import CiceroneError, HeadersTooLarge, Malformed, TooSlow, Unavailable
@@ -21,6 +22,9 @@ SLOWEST_BYTES_PER_SECOND = 2 * 2**10
 """A body that comes more slowly uses its patience up. The worst mobile links are faster."""
 CHECKS_PER_PATIENCE = 10
 WARNING_SECONDS = 60
+MAX_FRAME_BYTES = 2**20
+"""Room for a whole utterance."""
+FRAMES_PER_SECOND, BURST_SECONDS = 1_000, 10
 
 
 class BoundedConnection(HttpToolsProtocol):
@@ -138,6 +142,20 @@ class BoundedConnection(HttpToolsProtocol):
             )
             self.transport.write(head.encode() + body)
         self.transport.close()
+
+
+class BoundedSocket(WebSocketsSansIOProtocol):
+    """Cuts off a flood of frames, such as pings, that the route would never get to see."""
+
+    _paid_until = 0.0
+
+    def handle_events(self) -> None:
+        now = time.monotonic()
+        self._paid_until = max(self._paid_until, now) + len(self.conn.events) / FRAMES_PER_SECOND
+        if self._paid_until > now + BURST_SECONDS:
+            self.transport.abort()
+        else:
+            super().handle_events()
 
 
 def _head_too_large() -> HeadersTooLarge:

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.access import guarded, note_credentials
 from app.api.problems import problem_response
-from app.api.rate_limit import RateLimit, is_direct
+from app.api.rate_limit import SCOPE_KEY, RateLimit, count_request
 from app.api.services import Services
 from app.api.uploads import Uploads
 from cicerone.errors import Invalid, RateLimited, TooLarge
@@ -65,7 +65,7 @@ class Gate:
             await send(message)
 
         is_operator = note_credentials(scope, headers.get(b"authorization", b""), self._token)
-        app = self._admit(scope, headers, is_operator)
+        app = self._admit(scope, is_operator)
         with suppress(Exception):  # `problems.answer` has logged it
             if is_operator or scope["type"] == "websocket":
                 await app(scope, receive, reply)
@@ -77,16 +77,14 @@ class Gate:
         self._metrics.note_request(method, route, status, started)
         return None
 
-    def _admit(self, scope: Scope, headers: dict[bytes, bytes], is_operator: bool) -> ASGIApp:
+    def _admit(self, scope: Scope, is_operator: bool) -> ASGIApp:
         """The application, or a refusal."""
         if not is_operator and scope["path"].startswith(RATE_LIMITED):
-            address = scope["client"][0] if scope.get("client") else ""
-            if seconds := self._rate_limit.seconds_to_wait(address, is_direct(scope, headers)):
-                refusal = RateLimited(
-                    f"Your address has made over {self._rate_limit.per_minute} requests in a "
-                    f"minute. Try again in {seconds} s."
-                )
-                return problem_response(refusal, retry_after=seconds)
+            scope[SCOPE_KEY] = self._rate_limit
+            try:
+                count_request(scope)
+            except RateLimited as refusal:
+                return problem_response(refusal)
         if "\0" in scope["path"] or b"%00" in scope["query_string"]:
             return problem_response(Invalid("The address holds a NUL character. Remove it."))
         return self._for_operators if is_operator else self._for_visitors

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.params import Form
+from fastapi.requests import HTTPConnection
 from fastapi.responses import PlainTextResponse
 from pydantic_core import from_json
 from starlette.exceptions import HTTPException
@@ -28,15 +29,17 @@ def problem(error: CiceroneError) -> Problem:
     return Problem(error.problem_type, HTTPStatus(error.status).phrase, error.status, printable)
 
 
-def problem_response(error: CiceroneError, retry_after: int = 1) -> Response:
+def problem_response(error: CiceroneError) -> Response:
     headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
     if error.status in (429, 503):
-        headers["Retry-After"] = str(retry_after)
+        headers["Retry-After"] = str(error.retry_after)
     return Response(msgspec.json.encode(problem(error)), error.status, headers, MEDIA_TYPE)
 
 
-async def require_sound_json(request: Request) -> None:
+async def require_sound_json(request: HTTPConnection) -> None:
     """Python's parser lets through NaN and half characters, which no database can hold."""
+    if not isinstance(request, Request):
+        return
     field = request.scope["route"].body_field
     if field is None or isinstance(field.field_info, Form) or not (body := await request.body()):
         return

@@ -8,10 +8,14 @@ from ipaddress import IPv6Address, ip_address
 
 from starlette.types import Scope
 
+from cicerone.errors import RateLimited
+
 DEFAULT_PER_MINUTE = 6_000
 """A whole tourist office, or a mobile network, may share one address."""
 WINDOW_SECONDS = 60
 THIS_MACHINE = "loopback"
+SCOPE_KEY = "cicerone.rate_limit"
+"""Where the gate leaves the limit that holds for a request."""
 _PROXY_HEADERS = frozenset({
     b"forwarded", b"via", b"x-forwarded-for", b"x-forwarded-host", b"x-forwarded-proto",
     b"x-real-ip",
@@ -19,8 +23,9 @@ _PROXY_HEADERS = frozenset({
 _OWN_NAMES = (b"127.0.0.1", b"localhost", b"[::1]", b"0.0.0.0")
 
 
-def is_direct(scope: Scope, headers: dict[bytes, bytes]) -> bool:
+def is_direct(scope: Scope) -> bool:
     """Whether a request was addressed to this very port, and bears no mark of a proxy."""
+    headers = dict(scope["headers"])
     name, _, port = headers.get(b"host", b"").rpartition(b":")
     return (
         name in _OWN_NAMES
@@ -51,6 +56,27 @@ class RateLimit:
             self._window_ends = now + WINDOW_SECONDS
         self._counts[caller] += 1
         return math.ceil(self._window_ends - now) if self._counts[caller] > self.per_minute else 0
+
+
+def count_request(scope: Scope) -> None:
+    """Count a request, or an utterance on a socket. Raises `RateLimited` if it is one too many."""
+    limit: RateLimit | None = scope.get(SCOPE_KEY)
+    if limit and (seconds := limit.seconds_to_wait(_address(scope), is_direct(scope))):
+        refusal = RateLimited(
+            f"Your address has made over {limit.per_minute} requests in a minute. "
+            f"Try again in {seconds} s."
+        )
+        refusal.retry_after = seconds
+        raise refusal
+
+
+def caller_of(scope: Scope) -> str:
+    """One name for all the addresses that count as one."""
+    return _caller(_address(scope))
+
+
+def _address(scope: Scope) -> str:
+    return str(scope["client"][0]) if scope.get("client") else ""
 
 
 @lru_cache(4096)

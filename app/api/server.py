@@ -12,7 +12,7 @@ from contextlib import contextmanager, nullcontext
 import uvicorn
 
 from app.api.application import create_app
-from app.api.connections import PATIENCE_SECONDS, BoundedConnection
+from app.api.connections import MAX_FRAME_BYTES, PATIENCE_SECONDS, BoundedConnection, BoundedSocket
 from app.api.services import Services
 from app.settings import ServerSettings
 from cicerone.errors import Unavailable
@@ -42,7 +42,9 @@ def serve(host: str, port: int, with_worker: bool) -> None:
         access_log=False,
         server_header=False,
         http=BoundedConnection,
-        ws="none",
+        ws=BoundedSocket,
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,
         forwarded_allow_ips=settings.trusted_proxies,
         timeout_keep_alive=int(PATIENCE_SECONDS),
         timeout_graceful_shutdown=DRAIN_SECONDS,

@@ -4,13 +4,10 @@ import io
 
 import av
 import numpy as np
-from numpy.typing import NDArray
 
-from app.speech.settings import MAX_SECONDS
+from app.speech.settings import MAX_SECONDS, RATE, Samples
 from cicerone.errors import Invalid, TooLarge
 
-Samples = NDArray[np.float32]
-RATE = 16_000
 MAX_RATE = 192_000
 # FFmpeg also reads playlists, which would have it open whatever files or addresses they name.
 _ONLY_RECORDINGS = {

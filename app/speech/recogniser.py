@@ -10,22 +10,24 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 from tokenizers import Tokenizer
 
-from app.speech.decoding import RATE, Samples, decode
+from app.english.speech.priming import Primer, words_in
+from app.speech.decoding import decode
 from app.speech.models import whisper_folder
-from app.speech.priming import Primer, words_in
-from app.speech.settings import MAX_SECONDS, THREADS
+from app.speech.settings import MAX_SECONDS, RATE, THREADS, Samples
 from cicerone.wire.turns import ScoredText
 
 BEAM = 5
-SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 10, 20
+SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 8, 20
 """Whisper's own 30 s are mostly padding. A short window is far quicker, but can loop."""
+QUICK_WINDOW_SECONDS = 4
+"""Beyond the length of the speech."""
 MAX_PROMPT_TOKENS = 180
 TOKENS_PER_SECOND = 7
-"""More than anyone says, so a hypothesis that gets there is going round in circles."""
+"""More than anyone says, so a hypothesis of that length is repeating itself."""
 KEYWORD_ODDS = 3
 DOUBT = 0.15
-"""The confidences sum to the list's likelihood to this power. Most of what is not listed differs
-from what is only in a word that does not matter."""
+"""The confidences sum to the list's likelihood to this power. It is small because most unlisted
+hypotheses differ from a listed one only in an unimportant word."""
 _VOICE = VadOptions(threshold=0.35, min_silence_duration_ms=800, speech_pad_ms=300)
 
 
@@ -48,21 +50,32 @@ class Recogniser:
         task = ["<|en|>", "<|transcribe|>"] if self._model.is_multilingual else []
         self._start = ["<|startoftranscript|>", *task, "<|notimestamps|>"]
 
-    def __call__(self, recording: bytes, primer: Primer) -> list[ScoredText]:
-        """The likeliest words first. Where nobody spoke, the list is empty."""
-        speech = _speech_in(decode(recording))
+    def __call__(
+        self, sound: bytes | Samples, primer: Primer, quick: bool = False
+    ) -> list[ScoredText]:
+        """The likeliest words in a file or in samples. Where nobody spoke, the list is empty.
+
+        `quick` gives one guess at half the cost, to show while the visitor is still speaking.
+        """
+        speech = _speech_in(decode(sound) if isinstance(sound, bytes) else sound)
         if not len(speech):
             return []
-        window = min(MAX_SECONDS, max(SHORT_WINDOW_SECONDS, 2 * len(speech) // RATE))
-        guesses = self._search(speech, window, f"{primer.vocabulary} {primer.question}")
-        if _is_astray(guesses[0], primer):
+        window = min(MAX_SECONDS, max(SHORT_WINDOW_SECONDS, 5 * len(speech) // (2 * RATE)))
+        prompt = f"{primer.vocabulary} {primer.question}"
+        if quick:
+            guesses = self._search(speech, QUICK_WINDOW_SECONDS + len(speech) // RATE, prompt, 1)
+        else:
+            guesses = self._search(speech, window, prompt)
+        if _is_astray(guesses[0], primer) and not quick:
             primer = replace(primer, question="")
             guesses = self._search(speech, max(window, LONG_WINDOW_SECONDS), primer.vocabulary)
         return _posteriors([guess for guess in guesses if not _is_astray(guess, primer)], primer)
 
-    def _search(self, speech: Samples, window_seconds: int, prompt: str) -> list[Guess]:
-        """The best score for each token first."""
-        window = np.zeros(RATE * window_seconds, np.float32)
+    def _search(
+        self, speech: Samples, window_seconds: int, prompt: str, beam: int = BEAM
+    ) -> list[Guess]:
+        """A beam search's guesses, by falling mean log probability."""
+        window = np.zeros(RATE * min(window_seconds, MAX_SECONDS), np.float32)
         window[: len(speech)] = speech[: len(window)]
         features = np.ascontiguousarray(self._features(window, padding=0)[None], np.float32)
         before = self._tokenizer.encode(f" {prompt.strip()}", add_special_tokens=False).tokens
@@ -71,8 +84,8 @@ class Recogniser:
         (result,) = self._model.generate(
             ctranslate2.StorageView.from_array(features),
             [tokens],
-            beam_size=BEAM,
-            num_hypotheses=BEAM,
+            beam_size=beam,
+            num_hypotheses=beam,
             # CTranslate2 generates at most half of this, and counts the prompt in the whole.
             max_length=max(2 * longest, len(tokens) + longest),
             return_scores=True,
@@ -84,7 +97,7 @@ class Recogniser:
 
 
 def _speech_in(samples: Samples) -> Samples:
-    """Given silence or noise, Whisper makes words up, and favours those that it was primed with."""
+    """Only the spans with a voice, as Whisper makes words up for silence and noise."""
     spans = get_speech_timestamps(samples, _VOICE) if len(samples) else []
     return np.concatenate([samples[:0], *(samples[span["start"] : span["end"]] for span in spans)])
 
@@ -94,7 +107,7 @@ def _letters(text: str) -> str:
 
 
 def _is_astray(guess: Guess, primer: Primer) -> bool:
-    """When it can't make the words out, Whisper goes round in circles or copies its prompt."""
+    """Whether a guess repeats itself or copies the question, as when the words are unclear."""
     heard, question = _letters(guess.text), _letters(primer.question)
     return guess.endless or (
         len(heard) > len(question) / 2 > 0 and question.startswith(heard[: len(question)])
@@ -102,7 +115,7 @@ def _is_astray(guess: Guess, primer: Primer) -> bool:
 
 
 def _posteriors(guesses: list[Guess], primer: Primer) -> list[ScoredText]:
-    """Guesses that differ only in capitals, spaces or commas are one."""
+    """The guesses as an N-best list. Those that differ only in capitals or commas are merged."""
     merged: dict[str, ScoredText] = {}
     listed = 0.0
     for guess in guesses:

@@ -1,63 +1,71 @@
-"""Listening and speaking, as the routes see them. Nothing heavy is imported here."""
+"""Recognition and synthesis, as the routes see them. Nothing heavy is imported here."""
 
 import asyncio
-import struct
+from collections import OrderedDict
 from collections.abc import AsyncIterator
 from importlib.util import find_spec
-from typing import Any
 
-from app.speech.priming import Primer
-from app.speech.settings import SpeechSettings
+from app.english.speech.priming import Primer
+from app.speech.settings import Samples, SpeechSettings
+from app.speech.sound import Sound
 from app.speech.workers import Workers
 from cicerone.errors import Unavailable
 from cicerone.wire.turns import ScoredText
 
-UNKNOWN_LENGTH = 0xFFFFFFFF
+REMEMBERED_PIECES = 64
+MAX_REPLY_SECONDS = 60
 
 
 class Speech:
     def __init__(self, settings: SpeechSettings) -> None:
         size = (settings.speech_workers, settings.speech_queue)
-        self._ears = Workers(
+        self.settings = settings
+        self.recognisers = Workers(
             "app.speech.recogniser:Recogniser", settings.recogniser, "CICERONE_RECOGNISER", *size
         )
-        self._mouth = Workers("app.speech.voice:Voice", settings.voice, "CICERONE_VOICE", *size)
+        self._voices = Workers("app.speech.voice:Voice", settings.voice, "CICERONE_VOICE", *size)
         self.installed = all(map(find_spec, ("faster_whisper", "piper", "safetensors")))
+        self._sounds: OrderedDict[tuple[str, int | None], asyncio.Task[Sound]] = OrderedDict()
 
     async def load(self) -> None:
-        await asyncio.gather(self._run(self._ears), self._run(self._mouth))
+        self.require()
+        await asyncio.gather(self.recognisers.load(), self._voices.load())
 
-    async def listen(self, recording: bytes, primer: Primer) -> list[ScoredText]:
-        heard: list[ScoredText] = await self._run(self._ears, recording, primer)
+    async def recognise(
+        self, sound: bytes | Samples, primer: Primer, quick: bool = False
+    ) -> list[ScoredText]:
+        """The N-best words in a sound file or in samples."""
+        self.require()
+        heard: list[ScoredText] = await self.recognisers.run(sound, primer, quick)
         return heard
 
-    async def speak(self, pieces: list[str]) -> AsyncIterator[bytes]:
-        """A WAV stream. Its first piece is made here, while an error can still be answered."""
-        rate, first = await self._run(self._mouth, pieces[0] if pieces else "")
+    async def synthesise(self, piece: str, rate: int | None = None) -> Sound:
+        """One piece of a reply. A recent one is not made again, so it can be made ahead."""
+        self.require()
+        key = (piece, rate)
+        making = self._sounds.pop(key, None)
+        if making is None or (making.done() and (making.cancelled() or making.exception())):
+            making = asyncio.create_task(self._voices.run(piece, rate))
+        self._sounds[key] = making
+        if len(self._sounds) > REMEMBERED_PIECES:
+            self._sounds.popitem(last=False)
+        return await asyncio.shield(making)
 
-        async def stream() -> AsyncIterator[bytes]:
-            yield wav_header(rate) + first
-            for piece in pieces[1:]:
-                yield (await self._mouth.run(piece))[1]
+    async def speak(self, pieces: list[str], rate: int | None = None) -> AsyncIterator[Sound]:
+        """Each piece's sound in turn, up to `MAX_REPLY_SECONDS`."""
+        seconds = 0.0
+        for piece in pieces:
+            yield (sound := await self.synthesise(piece, rate))
+            if (seconds := seconds + sound.seconds) > MAX_REPLY_SECONDS:
+                return
 
-        return stream()
-
-    async def _run(self, workers: Workers, *arguments: object) -> Any:
+    def require(self) -> None:
         if not self.installed:
             raise Unavailable(
                 "This server lacks the extra `speech`. Install it, with "
                 "`pip install '.[speech]'` in Cicerone's folder, and restart. Text works."
             )
-        workers.admit()
-        return await workers.run(*arguments)
 
     def close(self) -> None:
-        self._ears.close()
-        self._mouth.close()
-
-
-def wav_header(rate: int) -> bytes:
-    """For one channel of 16 bits that goes on until the stream ends."""
-    layout = struct.pack("<IHHIIHH", 16, 1, 1, rate, 2 * rate, 2, 16)
-    length = struct.pack("<I", UNKNOWN_LENGTH)
-    return b"RIFF" + length + b"WAVEfmt " + layout + b"data" + length
+        self.recognisers.close()
+        self._voices.close()

@@ -24,21 +24,30 @@ class Workers:
         self._model = (kind, model, setting)
         self._processes, self._queue = processes, queue
         self._pool: ProcessPoolExecutor | None = None
+        self._loaded: ProcessPoolExecutor | None = None
         self._in_hand = 0
 
-    def admit(self) -> None:
-        if self._in_hand >= self._queue:
-            raise Unavailable("Speech is busy. Try again in a moment, or use text.")
+    @property
+    def has_idle_process(self) -> bool:
+        return self._in_hand < self._processes
+
+    async def load(self) -> None:
+        if self._pool is None or self._pool is not self._loaded:
+            await self.run()
 
     async def run(self, *arguments: object) -> Any:
-        """With no arguments, only load the model."""
+        """Call the model with these arguments. With none, only load it."""
+        if self._in_hand >= self._queue:
+            raise Unavailable("Speech is busy. Try again in a moment, or use text.")
         if self._pool is None:
             context = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self._processes, context, _settle_in)
+            self._pool = ProcessPoolExecutor(self._processes, context, _start_process)
         pool = self._pool
         self._in_hand += 1
         try:
-            return await asyncio.wrap_future(pool.submit(_call, self._model, arguments))
+            result = await asyncio.wrap_future(pool.submit(_call, self._model, arguments))
+            self._loaded = pool
+            return result
         except BrokenProcessPool as error:
             if self._pool is pool:
                 self._pool = None
@@ -54,7 +63,7 @@ class Workers:
                 process.terminate()
 
 
-def _settle_in() -> None:
+def _start_process() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     use_one_numeric_thread()
     log_as_json("warning")

@@ -1,11 +1,13 @@
 """One stored reply, to be spoken or to prime the recogniser with."""
 
 import sqlalchemy as sa
+from msgspec.structs import asdict
 
 from app.storage import log
 from app.storage.dialogues import read_turn, unknown
 from app.storage.tables import dialogues
 from cicerone.errors import NotFound
+from cicerone.wire.speech import SpokenReply
 from cicerone.wire.turns import Reply
 
 
@@ -14,6 +16,14 @@ def read(connection: sa.Connection, dialogue_id: str, number: int) -> Reply:
         _, turns = _header(connection, dialogue_id)
         raise NotFound(f"There is no turn {number}. The dialogue's last is {turns}.")
     return log.decode_reply(row.reply)
+
+
+def spoken(connection: sa.Connection, dialogue_id: str, number: int) -> SpokenReply | None:
+    """That turn's reply with what was heard, if it has been answered and was not typed."""
+    row = read_turn(connection, dialogue_id, number)
+    if row is None or (asr := log.decode_said(row.said).asr) is None:
+        return None
+    return SpokenReply(asr=asr, **asdict(log.decode_reply(row.reply)))
 
 
 def before(

@@ -20,8 +20,8 @@ FORMATS = {
 
 def spoken(speech, pitch=1.0):
     """What a `Voice` gave, at `RATE`, with a pause either side. A higher `pitch` is faster too."""
-    rate, sound = speech
-    samples = np.frombuffer(sound, np.int16) / 2**16
+    rate = speech.rate
+    samples = np.frombuffer(speech.pcm, np.int16) / 2**16
     return np.pad(signal.resample_poly(samples, RATE // 50, round(rate * pitch / 50)), RATE // 4)
 
 

@@ -23,6 +23,7 @@ OPEN = {
     "GET /v1/towns/{town}/venues",
     "POST /v1/turns/audio",
     "GET /v1/dialogues/{dialogue_id}/turns/{turn}/audio",
+    "WS /v1/voice",
     "GET /v1/speech",
     "POST /v1/speech",
     "GET /webhooks/rest/",
@@ -47,7 +48,11 @@ def routes(server):
     found = {f"{method.upper()} {path}" for path in spec for method in spec[path]}
     for module in pkgutil.iter_modules(app.api.__path__, "app.api."):
         if router := getattr(import_module(module.name), "router", None):
-            found |= {f"{m} {route.path_format}" for route in router.routes for m in route.methods}
+            found |= {
+                f"{m} {route.path_format}"
+                for route in router.routes
+                for m in getattr(route, "methods", ["WS"])
+            }
     return found
 
 

@@ -39,8 +39,7 @@ def test_at_a_limit_a_turn_is_answered(server, turn):
 def test_a_dialogue_ends_at_its_limit_of_turns(site, sql):
     dialogue_id = site.client.say().dialogue_id
     [(stored,)] = sql("SELECT state FROM dialogues WHERE id = :id", id=dialogue_id)
-    town, policy, _, *rest = json.loads(stored)
-    late = json.dumps([town, policy, MAX_TURNS_PER_DIALOGUE - 1, *rest])
+    late = json.dumps(json.loads(stored) | {"turn": MAX_TURNS_PER_DIALOGUE - 1})
     sql("UPDATE dialogues SET state = :state WHERE id = :id", state=late, id=dialogue_id)
     turn = {"dialogue_id": dialogue_id, "text": "a bar"}
     assert site.visitor.post("/v1/turns", json=turn).json()["turn"] == MAX_TURNS_PER_DIALOGUE
@@ -103,7 +102,7 @@ def test_who_shares_a_rate_limit(monkeypatch, setting, addresses, limited):
     ],
 )
 def test_a_local_proxy_that_names_no_visitor_is_limited(version, headers, limited):
-    direct = is_direct({"http_version": version, "server": ("127.0.0.1", 8000)}, headers)
+    direct = is_direct({"http_version": version, "server": ("127.0.0.1", 8000), "headers": headers})
     limit = RateLimit(None)
     waits = [limit.seconds_to_wait("127.0.0.1", direct) for _ in range(DEFAULT_PER_MINUTE + 1)]
     assert bool(waits[-1]) == limited

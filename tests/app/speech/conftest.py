@@ -38,7 +38,7 @@ def say(recordings, models):
 
     onnxruntime.set_seed(1)
     voice = Voice(str(models[1]))
-    phrases = ["I am looking for an Italian restaurant in the north.", "What is the phone number?"]
+    phrases = ["I am looking for an Italian restaurant in the north.", "What is the phone number?", "I would like, um,"]
     return {words: recordings.spoken(voice(words)) for words in phrases}.__getitem__
 
 
@@ -46,5 +46,5 @@ def say(recordings, models):
 def speaking(models, tmp_path_factory):
     """A server that listens and speaks."""
     folder = tmp_path_factory.mktemp("speaking")
-    with Server(folder, recogniser=RECOGNISER, speech_queue=3) as running:
+    with Server(folder, recogniser=RECOGNISER, speech_queue=3, voice_sockets=4) as running:
         yield running

@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.speech.priming import primer
-from app.speech.reading import MAX_PIECE, pieces
+from app.english.speech.aloud import LONGEST, MAX_PIECE, MORE, pieces, spoken_form
+from app.english.speech.endings import ending_of
+from app.english.speech.priming import primer
 from cicerone.acts import Act
 from cicerone.wire.turns import Reply
 
@@ -56,3 +57,46 @@ def test_the_recogniser_is_primed_with_the_answers_to_the_last_question(demo):
     asked.acts = [Act("request", "food")]
     vocabulary = primer(demo, asked).vocabulary
     assert vocabulary.index("north") < vocabulary.index("italian")
+
+
+def said(text, *acts):
+    return spoken_form(Reply("", 1, text, [*acts], None, False, ""))
+
+
+def test_the_first_piece_is_a_short_clause():
+    assert said("The Eel is a cheap Thai restaurant in the north.") == [
+        "The Eel,",
+        "is a cheap Thai restaurant in the north.",
+    ]
+
+
+def test_the_spoken_form_drops_detail_but_no_caveat_name_or_question():
+    detail = "Its dining room looks out over the old harbour and the hills beyond. " * 5
+    text = f"Try The Eel. {detail}I can't tell if it is nut-free. The Pike is next door. Which one?"
+    spoken = " ".join(said(text, Act("offer", "name", "The Pike")))
+    assert spoken.count("harbour") == 3
+    assert spoken.endswith(f"nut-free. The Pike is next door. {MORE} Which one?")
+
+
+def test_a_visitor_s_endless_words_are_not_read_back():
+    assert said(f"I have no {'7' * 200}.") == ["I have no 777 and so on."]
+    assert len(" ".join(said("I have no soup. " * 500))) < 1.2 * LONGEST
+
+
+@pytest.mark.parametrize(
+    ("heard", "ending"),
+    [
+        ("We would like, erm.", "UNFINISHED"),
+        ("Is there a Lebanese?", "UNFINISHED"),
+        ("Could you show us?", "UNFINISHED"),
+        ("A pub close to.", "UNFINISHED"),
+        ("A pub that does...", "UNFINISHED"),
+        ("Which part of town is it in?", "OPEN"),
+        ("Lebanese.", "OPEN"),
+        ("I don't know.", "OPEN"),
+        ("Could you please?", "OPEN"),
+        ("Thanks, bye.", "CLOSED"),
+    ],
+)
+def test_the_words_say_whether_more_is_coming(heard, ending):
+    assert ending_of(heard).name == ending
