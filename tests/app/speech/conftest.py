@@ -38,7 +38,11 @@ def say(recordings, models):
 
     onnxruntime.set_seed(1)
     voice = Voice(str(models[1]))
-    phrases = ["I am looking for an Italian restaurant in the north.", "What is the phone number?", "I would like, um,"]
+    phrases = [
+        "I am looking for an Italian restaurant in the north.",
+        "What is the phone number?",
+        "I would like, um,",
+    ]
     return {words: recordings.spoken(voice(words)) for words in phrases}.__getitem__
 
 
