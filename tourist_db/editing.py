@@ -9,6 +9,7 @@ from cicerone.acts import canonical
 from cicerone.errors import Invalid, NotFound
 from cicerone.wire.towns import Synonyms, TownSettings
 from tourist_db import hours, store
+from tourist_db.importing.columns import Choices
 from tourist_db.importing.meaning import understand
 from tourist_db.importing.table import Table
 from tourist_db.record import Customs, TownRecord
@@ -29,11 +30,10 @@ def _take(connection: sa.Connection, name: str) -> TownRecord:
 
 def _venue(fields: Mapping[str, Any], slots: Mapping[str, int]) -> Venue:
     """Read as a row of a file is, except that the town's own slots keep their names."""
-    table = Table("venue")
+    table = Table("venue", origin="operator")
     table.add(1, {slot: cell for slot, cell in fields.items() if slot != "id"})
-    own = {column: column for column in table.columns if column in slots}
     try:
-        venues = understand(table, "", own, None).venues
+        venues = understand(table, "", Choices(shown=slots), None).venues
     except Invalid as error:
         if "name" in fields:
             raise Invalid(f"That venue can't be read: {error}") from None

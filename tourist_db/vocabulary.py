@@ -34,19 +34,20 @@ def own_slot(column: str) -> str:
 
 class Vocabulary:
     def __init__(self, entries: dict[str, Any]) -> None:
+        self.slots = frozenset(entries["columns"])
         self._columns: dict[str, list[tuple[str, int]]] = {}
         for slot, line in entries["columns"].items():
-            for rank, column in enumerate(_items(line)):
+            for rank, column in enumerate(comma_list(line)):
                 self._columns.setdefault(key(column), []).append((slot, rank))
-        lists = {name: frozenset(_items(line)) for name, line in entries["lists"].items()}
+        lists = {name: frozenset(comma_list(line)) for name, line in entries["lists"].items()}
         self.unknown, self.number_first = lists["unknown"], lists["number_first"]
         self.yes_no = dict.fromkeys(lists["yes"], "yes") | dict.fromkeys(lists["no"], "no")
         self.ignored = frozenset(map(key, lists["ignored"]))
         osm = entries["osm"]
-        self.osm_types, self.osm_tags = _items(osm["types"]), frozenset(_items(osm["tags"]))
-        self.osm_yes = {slot: frozenset(_items(line)) for slot, line in osm["yes"].items()}
-        self._types = _by_word(entries["types"])
-        self._synonyms = {slot: _by_word(table) for slot, table in entries["synonyms"].items()}
+        self.osm_types, self.osm_tags = comma_list(osm["types"]), frozenset(comma_list(osm["tags"]))
+        self.osm_yes = {slot: frozenset(comma_list(line)) for slot, line in osm["yes"].items()}
+        self._types = by_word(entries["types"])
+        self._synonyms = {slot: by_word(table) for slot, table in entries["synonyms"].items()}
 
     def meanings(self, column: str) -> list[tuple[str, int]]:
         """The usual slots that a column may be, each with how far down its list of names."""
@@ -70,13 +71,16 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    text = files("tourist_db").joinpath("data/vocabulary.toml").read_text("utf-8")
-    return Vocabulary(tomllib.loads(text))
+    return Vocabulary(read_data("vocabulary"))
 
 
-def _items(line: str) -> list[str]:
-    return [item.strip() for item in line.split(",")]
+def read_data(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("tourist_db").joinpath(f"data/{name}.toml").read_text("utf-8"))
 
 
-def _by_word(lines: dict[str, str]) -> dict[str, str]:
-    return {key(word): english for english, line in lines.items() for word in _items(line)}
+def comma_list(line: str) -> list[str]:
+    return [" ".join(item.split()) for item in line.split(",")]
+
+
+def by_word(lines: dict[str, str]) -> dict[str, str]:
+    return {key(word): english for english, line in lines.items() for word in comma_list(line)}

@@ -138,7 +138,7 @@ def test_limits(monkeypatch):
     with pytest.raises(TooLarge, match="nested"):
         load('[{"name": "A", "a": ' + '{"a": ' * 5000 + "1" + "}" * 5001 + "]")
     with pytest.raises(TooLarge, match="20,000 characters"):
-        load("name,type,note\nA,pub," + "x" * 20_001)
+        load("name,type,description\nA,pub," + "x" * 20_001)
     monkeypatch.setattr(binary, "MAX_UNPACKED_BYTES", 2**20)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -156,7 +156,7 @@ def test_skipped_rows_have_their_numbers_and_reasons():
 
 def test_a_map_names_and_drops_columns():
     text = "Betrieb,Art,Intern,This\nA,pub,secret,x1\n"
-    town, _ = load(text, map={"betrieb": "name", "Art": "type", "Intern": "-"})
+    town, _ = load(text, map={"betrieb": "name", "Art": "type", "Intern": "-", "This": "+"})
     assert town.venues[0].facts == {"name": "A", "type": "pub", "this info": "x1"}
     with pytest.raises(Invalid, match=r"'Firma'.*Betrieb"):
         load(text, map={"Firma": "name"})
@@ -173,7 +173,7 @@ def test_openstreetmap_tags():
     ]
     town, report = load(json.dumps({"elements": elements}))
     facts = {"name": "Alte Mühle", "type": "fast food", "food": ["ice cream", "pizza", "vegan"],
-             "vegetarian": "yes",
+             "vegetarian": "yes", "street": "Markt",
              "address": "Markt 3", "phone": "+49 1", "internet": "yes", "vegan": "yes"}  # fmt: skip
     assert contents(town) == [(facts, (51.1, 12.1))]
     assert report.files[0].left_out == ["addr:suburb"]
@@ -192,7 +192,7 @@ def test_categories_are_searched_by_and_the_rest_is_only_told():
     slots = load(json.dumps(records))[1].town.slots
     assert {s for s in slots if slots[s].searchable} == {"name", "type", "style", "view"}
     assert {s for s in slots if slots[s].asked} == {"style"}
-    assert slots["single price"].venues == 20
+    assert slots["price"].venues == 20
 
 
 PIECES = st.sampled_from([*"=+-@';,\"|[]_ \n\t1aé?", "&amp;", "yes", "true", "n/a", '["', "/"])

@@ -22,20 +22,22 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 
 Fact = str | list[str]
 
-PROSE_SLOTS = frozenset({"id", "name", "address", "street", "description", HOURS, "website"})
+PROSE_SLOTS = frozenset(
+    {"id", "name", "address", "street", "description", "details", HOURS, "website"}
+)
 LIST_SLOTS = frozenset({"type", "category", "food", "drinks"})
 NEVER_YES_NO = PROSE_SLOTS | {"type", "area", "stars", "pricerange", "housenumber", "postcode"}
 
 _ENTITY = re.compile(r"&(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|\w{2,31});")
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u200b\u200e\u200f\ufeff\xad]")
 _LIST_MARK = re.compile(r"[;|,]")
-_QUANTITY = re.compile(r"price|fee|cost|rating|floor|level|number|count|rooms|beds|seats")
+_QUANTITY = re.compile(r"price|fee|cost|rating|floor|level|number|count|rooms|beds|seats|capacity")
 
 
 def text(cell: Any) -> str:
     """A cell as one line, empty if it says that the fact is unknown."""
     if type(cell) is not str:
-        cell = _spelled(cell)
+        cell = spelled(cell)
     if len(cell) > MAX_CHARACTERS:
         raise TooLarge(f"a cell has more than {MAX_CHARACTERS:,} characters. Shorten it.")
     while "&" in cell and (plain := _ENTITY.sub(lambda m: html.unescape(m[0]), cell)) != cell:
@@ -50,7 +52,7 @@ def text(cell: Any) -> str:
     return "" if line.lower() in vocabulary().unknown else line
 
 
-def _spelled(cell: Any) -> str:
+def spelled(cell: Any) -> str:
     match cell:
         case bool():
             return "yes" if cell else "no"
@@ -65,6 +67,10 @@ def _spelled(cell: Any) -> str:
         case list():
             return ", ".join(str(v) for v in cell if not isinstance(v, dict | list | None))
     return str(cell)
+
+
+def listed(found: Fact) -> list[str]:
+    return [found] if isinstance(found, str) else found
 
 
 def fact(slot: str, cell: Any) -> Fact:

@@ -12,6 +12,7 @@ from tourist_db.importing.table import HEADER_SEARCH_ROWS, Row, Table, find_head
 
 SEPARATORS = ",;\t|"
 SAMPLE_CHARACTERS = 200_000
+EXPORT_ENDING = '"latitude","longitude"'
 _EXCEL_HINT = re.compile(r'"?sep=.?"?(?=[\r\n])')
 
 
@@ -22,6 +23,9 @@ def read(name: str, text: str, mapped: Collection[str]) -> Table:
     separator = max(SEPARATORS, key=lambda separator: _fit(sample, separator, mapped))
     widths: list[int] = []
     table = from_grid(name, _rows(text, separator, widths), mapped)
+    first_line = sample.partition("\r\n")[0]
+    if first_line.startswith('"id","name","type",') and first_line.endswith(EXPORT_ENDING):
+        table.origin = "export" if first_line == first_line.lower() else "file"
     cut_short = len(widths) > 1 and widths[-1] < min(widths[-len(table.rows) - 1 : -1], default=0)
     if cut_short and not text.endswith(("\n", "\r")) and table.rows[-1] > max([0, *table.skipped]):
         raise Invalid(

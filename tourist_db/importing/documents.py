@@ -55,6 +55,8 @@ def _read(name: str, text: str) -> Contents:
     contents = Contents(list(_tables(name, top, 0)))
     if CUSTOMS_MEMBER in top:
         contents.customs = msgspec.json.decode(top[CUSTOMS_MEMBER], type=Customs)
+        for table in contents.tables:
+            table.origin = "export"
     return contents
 
 

@@ -1,21 +1,21 @@
 """A table's rows as venues."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from hashlib import blake2b
 
 import msgspec
 
 from cicerone.errors import Invalid
 from cicerone.wire.turns import Facts
-from tourist_db.importing import cells, columns, osm_tags, positions
-from tourist_db.importing.cells import Fact
+from tourist_db.importing import cells, columns, composing, osm_tags, positions, values
+from tourist_db.importing.cells import Fact, listed
+from tourist_db.importing.columns import Choices, Column
 from tourist_db.importing.table import Cells, Table
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import vocabulary
 
 POSITION_SLOTS = ("latitude", "longitude", "position")
-ADDRESS_PARTS = ("street kind", "street", "housenumber")
 SHOWN_COLUMNS = 30
 
 
@@ -29,53 +29,41 @@ class Batch:
 
     table: Table
     venues: list[Venue]
-    slots: dict[str, list[str]]
-    """Each slot's columns."""
+    rows: list[int]
+    """The row of each venue."""
+    columns: list[Column]
+    covered: set[str]
+    """The slots on which the table has the last word: an empty cell clears the fact."""
+    has_types: bool
     default_type: str | None
 
-    def covers(self) -> set[str]:
-        """The slots on which the table has the last word: an empty cell clears the fact."""
-        covered = set(self.slots) - {"type"}
-        if "street" in covered:
-            covered.add("address")
-        if self.table.positions or "latitude" in covered:
-            covered.add("position")
-        return covered
 
-
-def understand(
-    table: Table, source: str, mapping: Mapping[str, str], default_type: str | None
-) -> Batch:
-    if columns.is_osm(table):
+def understand(table: Table, source: str, choices: Choices, default_type: str | None) -> Batch:
+    if table.origin == "file" and osm_tags.is_osm(table):
         osm_tags.interpret(table)
     if not table.rows and table.skipped:
         number, reason = min(table.skipped.items())
         raise Invalid(f"no {table.unit} can be read. The first is {number}: {reason}.")
-    slots = columns.assign(table, mapping)
+    found = columns.recognise(table, choices)
+    slots = columns.by_slot(found)
     if "name" not in slots:
-        shown = ", ".join(column[:40] for column in list(table.columns)[:SHOWN_COLUMNS])
-        raise Nameless(
-            f"no column holds the venues' names. Its columns are: {shown or 'none'}. Add a header "
-            'row if it has none, or say which with --map "COLUMN=name".'
-        )
-    if "type" not in slots and "category" in slots and not default_type:
-        slots["type"] = slots.pop("category")
+        raise Nameless(_ask_for_names(found))
     located = positions.read(table, {s: _raw(table, slots.get(s, [])) for s in POSITION_SLOTS})
+    covered = {"position"} if table.positions or slots.keys() & POSITION_SLOTS else set()
     for slot in POSITION_SLOTS:
-        for name in slots.get(slot, ()):
-            table.columns[name].clear()
-    facts = {
-        slot: _facts(table, slot, slots[slot])
-        for slot in dict.fromkeys(["name", "type", *slots])
-        if slot in slots and slot not in POSITION_SLOTS
-    }
-    _compose_addresses(facts)
+        for column in slots.pop(slot, ()):
+            table.columns[column.name].clear()
+    facts = {slot: _facts(table, slot, of) for slot, of in slots.items()}
+    if table.origin == "file":
+        composing.compose(facts, bool(default_type))
+    composing.tidy(facts)
     ids = facts.pop("id", {})
+    covered |= facts.keys() - {"type"}
+    batch = Batch(table, [], [], found, covered, "type" in facts, default_type)
     rows: dict[int, Facts] = {number: {} for number in table.rows}
-    for slot in list(facts):
-        for number, fact in facts.pop(slot).items():
+    for slot in dict.fromkeys(["name", "type", *facts]):
+        for number, fact in facts.pop(slot, {}).items():
             rows[number][slot] = fact
-    venues = []
     first_rows: dict[bytes, int] = {}
     for number, row in rows.items():
         source_id = str(ids[number]) if number in ids else None
@@ -87,51 +75,46 @@ def understand(
         elif (first := first_rows.setdefault(_digest(venue), number)) != number:
             table.skipped[number] = f"the same as {table.unit} {first}"
         else:
-            venues.append(venue)
-    return Batch(table, venues, slots, default_type)
+            batch.venues.append(venue)
+            batch.rows.append(number)
+    return batch
+
+
+def _ask_for_names(found: list[Column]) -> str:
+    shown = ", ".join(column.name[:40] for column in found[:SHOWN_COLUMNS])
+    likely = [c.name for c in found if not c.public and c.basis != "marked" and c.looks.names()]
+    ask = f" Is it {' or '.join(map(repr, likely[:3]))}?" if likely else ""
+    return (
+        f"no column holds the venues' names. Its columns are: {shown or 'none'}.{ask} Add a header "
+        'row if it has none, or say which with --map "COLUMN=name".'
+    )
 
 
 def _digest(venue: Venue) -> bytes:
     return blake2b(msgspec.json.encode(venue), digest_size=16).digest()
 
 
-def _raw(table: Table, names: list[str]) -> Cells:
+def _raw(table: Table, found: list[Column]) -> Cells:
     return {
         number: cell
-        for name in reversed(names)
-        for number, cell in table.columns[name].items()
-        if type(cell) is not str or cell[-1:].isdigit() or cells.text(cell)
+        for column in reversed(found)
+        for number, cell in table.columns[column.name].items()
+        if type(cell) is not str or cell[-1:].isdigit() or cells.text(cell[:100])
     }
 
 
-def _facts(table: Table, slot: str, names: list[str]) -> dict[int, Fact]:
+def _facts(table: Table, slot: str, found: list[Column]) -> dict[int, Fact]:
     facts: dict[int, Fact] = {}
-    for name in names:
-        found = cells.column(slot, table.columns[name])
-        table.columns[name].clear()  # so that a large table is not in memory twice
-        if slot == "type" and name in vocabulary().osm_types:
-            for number, kind in found.items():
-                kinds = osm_tags.with_tag(_listed(facts.get(number, [])), name, _listed(kind))
+    for column in found:
+        own = cells.column(slot, table.columns[column.name])
+        table.columns[column.name].clear()  # so that a large table is not in memory twice
+        if (currency := column.heading.currency) and slot.endswith(("price", "fee")):
+            own = composing.each(own, partial(values.priced, currency=currency))
+        if slot == "type" and column.name in vocabulary().osm_types:
+            for number, tagged in own.items():
+                known = listed(facts.get(number, []))
+                kinds = osm_tags.with_tag(known, column.name, listed(tagged))
                 facts[number] = cells.fact(slot, kinds)
         else:
-            facts = found | facts
+            facts = own | facts
     return {number: fact for number, fact in facts.items() if fact}
-
-
-def _listed(fact: Fact) -> list[str]:
-    return [fact] if isinstance(fact, str) else fact
-
-
-def _compose_addresses(facts: dict[str, dict[int, Fact]]) -> None:
-    if "street" not in facts:
-        return
-    kinds, streets, numbers = (facts.pop(part, {}) for part in ADDRESS_PARTS)
-    distinct = {str(street).lower() for street in streets.values()}
-    marks = vocabulary().number_first
-    number_first = 5 * sum(not marks.isdisjoint(s.split()) for s in distinct) > len(distinct)
-    addresses = facts.setdefault("address", {})
-    for row, street in streets.items():
-        if row not in addresses:
-            road = [*_listed(kinds.get(row, [])), *_listed(street)]
-            number = "/".join(_listed(numbers.get(row, [])))
-            addresses[row] = " ".join([number, *road] if number_first else [*road, number]).strip()

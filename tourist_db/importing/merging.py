@@ -37,7 +37,7 @@ def merge(town: TownRecord, batches: Sequence[Batch], remove_others: bool) -> Ch
     before = {venue.id: venue for venue in town.venues}
     after = {} if remove_others else dict(before)
     for batch in batches:
-        covered, untyped = batch.covers(), 0
+        covered, untyped = batch.covered, 0
         known = _pair(batch, list((before | after).values()))
         for index, venue in enumerate(batch.venues):
             if old := known.get(index):
@@ -47,7 +47,7 @@ def merge(town: TownRecord, batches: Sequence[Batch], remove_others: bool) -> Ch
             if "type" not in venue.facts or venue.facts["type"] == UNTYPED:
                 untyped += not batch.default_type
                 _give_type(venue, batch, old)
-            elif batch.default_type and "type" not in batch.slots:
+            elif batch.default_type and not batch.has_types:
                 venue.facts["type"] = batch.default_type
             after[venue.id] = venue
             same = old and (old.facts, old.position) == (venue.facts, venue.position)
@@ -64,7 +64,7 @@ def merge(town: TownRecord, batches: Sequence[Batch], remove_others: bool) -> Ch
 
 
 def _give_type(venue: Venue, batch: Batch, old: Venue | None) -> None:
-    if not (batch.default_type or old or "type" in batch.slots):
+    if not (batch.default_type or old or batch.has_types):
         raise Invalid(
             f"{batch.table.name}: no column says what type of place {venue.name!r} is. Give one "
             'type for all, such as --type restaurant, or name the column with --map "COLUMN=type".'

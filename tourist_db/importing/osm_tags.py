@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from tourist_db.importing.table import Table
-from tourist_db.vocabulary import vocabulary
+from tourist_db.vocabulary import OSM_ID, vocabulary
 
 SERVICES = {
     "toilets": "toilet",
@@ -29,6 +29,14 @@ NOT_PUBLIC = frozenset({"private", "no", "permit", "members", "residents", "empl
 GONE = ("disused", "abandoned", "demolished", "razed", "closed", "was", "proposed", "construction")
 
 Tags = Mapping[str, str]
+
+
+def is_osm(table: Table) -> bool:
+    """Whether the columns are OpenStreetMap's tags, most of which mean nothing to a visitor."""
+    ids = table.columns.get("@id") or table.columns.get("id") or {}
+    named = "@id" in table.columns or "osm_id" in table.columns
+    tagged = any(tag in table.columns for tag in vocabulary().osm_types)
+    return tagged and (named or any(OSM_ID.fullmatch(str(cell)) for cell in ids.values()))
 
 
 def with_tag(kinds: list[str], tag: str, values: Iterable[str]) -> list[str]:

@@ -8,6 +8,7 @@ from cicerone.errors import Invalid, TooLarge
 from cicerone.wire.towns import FileReport, ImportOptions, ImportReport, SkippedRow
 from tourist_db import hours
 from tourist_db.importing import cells, files, meaning, merging
+from tourist_db.importing.columns import Choices
 from tourist_db.importing.documents import OntologyFile
 from tourist_db.importing.meaning import Batch
 from tourist_db.importing.table import MAX_ROWS, Table
@@ -78,10 +79,12 @@ def _understand(
 ) -> list[Batch]:
     """A workbook or a database may have other tables beside its venues."""
     batches, nameless = [], []
+    mapping = {key(column): slot for column, slot in options.map.items()}
+    choices = Choices(mapping, guess_names=len(tables) == 1)
     for table in tables:
         try:
             with _naming(table.name):
-                batches.append(meaning.understand(table, name, options.map, kind))
+                batches.append(meaning.understand(table, name, choices, kind))
         except meaning.Nameless as error:
             if table.columns:
                 nameless.append(error)
@@ -95,7 +98,7 @@ def _understand(
 
 
 def _check_mapping(options: ImportOptions, tables: list[Table]) -> None:
-    columns = {key(column): column for table in tables for column in table.columns}
+    columns = {key(column): column for t in tables for column in (*t.columns, *t.parents.values())}
     for column in options.map:
         if key(column) not in columns:
             shown = ", ".join(list(columns.values())[: meaning.SHOWN_COLUMNS])
@@ -113,7 +116,7 @@ def _add_values(customs: Customs, ontology: OntologyFile) -> None:
 
 def _report(batch: Batch) -> FileReport:
     table = batch.table
-    slots = {column: slot for slot, columns in batch.slots.items() for column in columns}
+    slots = {column.name: column.slot for column in batch.columns if column.public}
     skipped = sorted(table.skipped.items())
     return FileReport(
         name=table.name,

@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any
+from typing import Any, Literal
 
 from cicerone.errors import Invalid, TooLarge
-from tourist_db.vocabulary import key, vocabulary
+from tourist_db.importing import headings, nested
+from tourist_db.vocabulary import key
 
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 5_000
-MAX_NESTING = 4
+MAX_NESTED_COLUMNS = 2_000
+MAX_NESTING = 32
 HEADER_SEARCH_ROWS = 50
 TOTALS = ("total", "totals", "grand total", "subtotal", "summe", "gesamt")
 
@@ -33,13 +35,21 @@ class Table:
     skipped: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     cells: int = 0
+    hidden: set[str] = field(default_factory=set)
+    """The columns that a spreadsheet does not show."""
+    parents: dict[str, str] = field(default_factory=dict)
+    """For a column that comes from a nested object, the record's own member that holds it."""
+    origin: Literal["file", "export", "operator"] = "file"
+    """A town's export has slots for headings, and what an operator types is meant to be public."""
 
     def add(self, number: int, record: Mapping[str, Any]) -> None:
         """Take in a record. `{"contact": {"phone": 1}}` fills the column `contact phone`."""
-        self._fill(number, record, "", 0)
+        self._fill(number, record, "", "", 0)
         self.count(number, 0)
 
-    def _fill(self, number: int, record: Mapping[str, Any], parent: str, depth: int) -> None:
+    def _fill(
+        self, number: int, record: Mapping[str, Any], parent: str, top: str, depth: int
+    ) -> None:
         if depth > MAX_NESTING:
             raise TooLarge(f"{self.unit} {number} is nested more than {MAX_NESTING} levels deep.")
         self.cells += len(record)
@@ -47,13 +57,25 @@ class Table:
             if parent:
                 # "The single price" is English, and "the price single" is not.
                 name = f"{name} price" if parent in ("price", "prices") else f"{parent} {name}"
+            if type(cell) in (dict, list):
+                cell = nested.simplest(cell)
             if type(cell) is dict:
-                self._fill(number, cell, name, depth + 1)
+                self._fill(number, cell, name, top or name, depth + 1)
                 continue
             if (cells := self.columns.get(name)) is None:
+                if parent and len(self.parents) >= MAX_NESTED_COLUMNS:
+                    self._note_overflow(top)
+                    continue
                 cells = self.columns[name] = {}
+                if parent:
+                    self.parents[name] = top
             if cell is not None:
                 cells[number] = cell
+
+    def _note_overflow(self, member: str) -> None:
+        note = f"Only the first {MAX_NESTED_COLUMNS:,} nested keys were read, as in {member!r}."
+        if not any(known.startswith(note[:15]) for known in self.notes):
+            self.notes.append(note)
 
     def count(self, number: int, cells: int) -> None:
         self.rows.append(number)
@@ -69,7 +91,7 @@ def header_score(cells: Sequence[Any], mapped: Iterable[str]) -> tuple[bool, int
     """How like a header a row is: whether it has a name column, and how many usual ones."""
     names = [cell for cell in cells[:MAX_COLUMNS] if isinstance(cell, str) and len(cell) < 100]
     own = {key(column) for column in mapped}
-    slots = {vocabulary().slot(name) for name in names if vocabulary().meanings(name)}
+    slots = {slot for name in names for slot in headings.read(name).slots[:1]}
     found = own.intersection(map(key, names))
     return bool(found) or "name" in slots, len(slots) + 2 * len(found)
 
