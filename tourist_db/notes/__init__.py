@@ -1,0 +1,1 @@
+"""FAQs, reviews and notices: what is written about a town and its venues."""
