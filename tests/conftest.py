@@ -1,4 +1,7 @@
+from contextlib import ExitStack
+
 import pytest
+import sqlalchemy as sa
 from hypothesis import settings
 
 from benchmarks.rig.postgres import Postgres
@@ -38,3 +41,34 @@ def postgres():
 def database_url(request):
     """Runs a test on both databases, each empty: `Server(tmp_path, database_url=database_url)`."""
     return None if request.param == "sqlite" else request.getfixturevalue("postgres").new_database()
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgresql"])
+def pair(request, tmp_path_factory):
+    """Two servers that started together on an empty database. Tests may change what serves."""
+    folder = tmp_path_factory.mktemp(request.param)
+    url = request.getfixturevalue("postgres").new_database() if request.param != "sqlite" else None
+    servers = [Server(folder, database_url=url, worker_timeout=1.5).launch() for _ in range(2)]
+    with ExitStack() as stack:
+        for server in servers:
+            stack.callback(server.stop)
+        yield [server.await_health() for server in servers]
+
+
+@pytest.fixture
+def site(pair):
+    return pair[0]
+
+
+@pytest.fixture
+def sql(site):
+    """Runs a statement on the database of `site`, behind its back."""
+    engine = site.engine()
+
+    def run(statement, **values):
+        with engine.begin() as connection:
+            result = connection.execute(sa.text(statement), values)
+            return result.all() if result.returns_rows else None
+
+    yield run
+    engine.dispose()

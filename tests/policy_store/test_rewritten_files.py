@@ -9,7 +9,7 @@ from cicerone.errors import Invalid
 from policy_store import file_format
 
 FILES = [*(ROOT / "policy_store/shipped").glob("*.json")]
-FILES += [ROOT / "tests/operations/fixtures/0.1.0/policy.json"]
+FILES += [ROOT / "tests/app/storage/fixtures/0.1.0/policy.json"]
 
 
 def as_javascript_would(file):

@@ -13,7 +13,7 @@ from starlette.responses import Response
 
 from app.api import connections
 from app.api.connections import BoundedConnection
-from tests.operations.conftest import eventually, refusal
+from tests.helpers import eventually, refusal
 
 GET = b"GET / HTTP/1.1\r\nHost: x\r\n"
 POST = b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 9000000\r\n\r\n"

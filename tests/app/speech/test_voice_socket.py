@@ -15,8 +15,8 @@ from app.speech.settings import SpeechSettings
 from benchmarks.rig.servers import free_port
 from benchmarks.rig.sockets import RATE, VoiceClient
 from cicerone.errors import TooLarge, TooSlow
-from tests.operations.conftest import eventually
-from tests.operations.test_compose import start_proxy
+from tests.deploy.test_compose import start_proxy
+from tests.helpers import eventually
 
 WISH = "I am looking for an Italian restaurant in the north."
 PHONE = "What is the phone number?"

@@ -7,7 +7,7 @@ import pytest
 
 from cicerone import Turn
 from cicerone.errors import NotFound
-from tests.operations.conftest import refusal
+from tests.helpers import refusal
 
 REQUESTS = ["a restaurant", "cheap please", "Italian", "in the north", "what's the phone number?"]
 

@@ -11,7 +11,7 @@ from cicerone import EvaluateJob, Turn
 from cicerone.errors import Conflict, Invalid, NotFound
 from cicerone.intervals import wilson
 from policy_store import file_format
-from tests.operations.conftest import eventually, policy_file
+from tests.helpers import eventually, policy_file
 
 
 @pytest.fixture(autouse=True)

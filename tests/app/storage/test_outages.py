@@ -13,7 +13,7 @@ import pytest
 
 from benchmarks.rig.servers import Server
 from cicerone.errors import Unavailable
-from tests.operations.conftest import eventually, refusal
+from tests.helpers import eventually, refusal
 
 
 def test_every_answered_turn_survives_a_kill(pair):

@@ -5,7 +5,7 @@ import json
 from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.rig.servers import TOKEN
-from tests.operations.conftest import eventually, refusal
+from tests.helpers import eventually, refusal
 
 
 def sample(server, name, **labels):

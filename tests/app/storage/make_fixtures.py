@@ -1,4 +1,4 @@
-"""`python -m tests.operations.make_fixtures`: a database and a policy file of this release.
+"""`python -m tests.app.storage.make_fixtures`: a database and a policy file of this release.
 
 Run it once for each release, and keep the earlier ones: later releases must go on opening them.
 """

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.rig.servers import Server
 from cicerone import Turn
-from tests.operations.make_fixtures import FIXTURES
+from tests.app.storage.make_fixtures import FIXTURES
 
 GOAL = {"type": "restaurant", "pricerange": "cheap", "food": "italian", "area": "north"}
 

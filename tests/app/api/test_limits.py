@@ -11,7 +11,7 @@ from benchmarks.rig.servers import TOKEN, Server
 from cicerone import Turn
 from cicerone.acts import Act, ScoredActs
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
-from tests.operations.conftest import refusal
+from tests.helpers import refusal
 
 
 @pytest.mark.parametrize("excess", EXCESSES, ids=lambda excess: excess.name)

@@ -12,7 +12,7 @@ from importlib.util import find_spec
 import app.api
 from benchmarks.rig.postgres import Postgres
 from benchmarks.rig.servers import TOKEN, Server
-from tests.operations.conftest import refusal
+from tests.helpers import refusal
 
 OPEN = {
     "GET /healthz",

@@ -15,7 +15,7 @@ from benchmarks.rig.servers import Server
 from cicerone import EvaluateJob
 from cicerone.errors import Invalid, NotFound
 from policy_store import store
-from tests.operations.conftest import eventually, policy_file
+from tests.helpers import eventually, policy_file
 from tourist_db.demo import demo_venues
 
 

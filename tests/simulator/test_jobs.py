@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from cicerone import EvaluateJob, TrainJob
 from cicerone.errors import CiceroneError, Conflict, Invalid, NotFound
 from cicerone.wire.jobs import Grid
-from tests.operations.conftest import eventually
+from tests.helpers import eventually
 
 TRAINING = TrainJob(
     dialogues=150, evaluation_dialogues=30, seed=5, settings={"first_round": 30, "growth": 0}

@@ -14,7 +14,7 @@ from app.settings import ServerSettings
 from app.speech.settings import SpeechSettings
 from benchmarks.rig.servers import ROOT, TOKEN, Server, free_port
 from cicerone import Client, TrainJob
-from tests.operations.conftest import eventually, refusal
+from tests.helpers import eventually, refusal
 from tests.programs import missing
 from tourist_db.meaning.encoder import EncoderSettings
 
