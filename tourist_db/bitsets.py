@@ -23,9 +23,13 @@ def of_indices(indices: Sequence[int] | Indices, size: int) -> VenueSet:
     return of_flags(flags)
 
 
+def flags(venues: VenueSet, size: int) -> NDArray[np.bool_]:
+    packed = np.frombuffer(venues.to_bytes((size + 7) // 8, "little"), np.uint8)
+    return np.unpackbits(packed, count=size, bitorder="little").view(bool)
+
+
 def indices(venues: VenueSet) -> Indices:
-    packed = np.frombuffer(venues.to_bytes((venues.bit_length() + 7) // 8, "little"), np.uint8)
-    return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool))
+    return np.flatnonzero(flags(venues, venues.bit_length()))
 
 
 def first(venues: VenueSet) -> int:

@@ -1,23 +1,28 @@
 """Distances, what counts as near, and areas derived from positions."""
 
+import copy
 import math
 import re
 from collections.abc import Sequence
 
 import numpy as np
-from msgspec.structs import replace
-from numpy.typing import NDArray
 
-from cicerone.acts import canonical
-from tourist_db.bitsets import Indices
+from cicerone.arrays import Flags, Floats, Indices
+from tourist_db.revising import Edit, revised_array
 from tourist_db.venue import Venue
 
 EARTH_RADIUS = 6_371_000.0
 NEAR_METRES = 1000.0
 """A quarter of an hour on foot. In a whole region, near is a tenth of its typical radius."""
+MAX_NEAR_METRES = 25_000.0
+REGION_METRES = 12_000.0
+"""Where half of the venues are further than this from their middle, they are not in one town."""
 CENTRAL_SHARE = 1 / 3
 MIN_CENTRE_METRES = 250.0
 COMPASS = ("north", "east", "south", "west")
+EIGHT_POINTS = (
+    "north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west",
+)  # fmt: skip
 POSITION_DECIMALS = 3
 """About 100 m: enough to search by, and all that is kept of where a visitor is."""
 ME = "me"
@@ -26,7 +31,6 @@ NEAREST = "nearest:"
 """Starts a value of `near` for which any distance will do, the shortest first."""
 
 Position = tuple[float, float]
-Floats = NDArray[np.float64]
 
 _POINT = re.compile(r"(-?\d{1,2}\.\d+), ?(-?\d{1,3}\.\d+)")
 
@@ -57,19 +61,56 @@ def _directions(positions: Floats) -> Floats:
     return np.stack([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)], axis=-1)
 
 
+def _position(venue: Venue) -> Position:
+    return venue.position or (math.nan, math.nan)
+
+
+def _positions(venues: Sequence[Venue]) -> Floats:
+    return np.array([_position(venue) for venue in venues], float).reshape(-1, 2)
+
+
+def _points(origin: Position, positions: Floats, parts: int) -> Floats:
+    """Which of so many points of the compass each position lies at, clockwise from north."""
+    north, east = (positions - origin).T
+    east = ((east + 180) % 360 - 180) * math.cos(math.radians(origin[0]))
+    points: Floats = np.round(np.arctan2(east, north) / (2 * math.pi / parts)) % parts
+    return points
+
+
+def metres_between(origin: Position, target: Position) -> float:
+    return float(_metres(origin, _directions(np.array([target])))[0])
+
+
+def direction(origin: Position, target: Position) -> str:
+    """
+    >>> direction((52.2, 0.1), (52.21, 0.115))
+    'north-east'
+    """
+    return EIGHT_POINTS[int(_points(origin, np.array([target]), len(EIGHT_POINTS))[0])]
+
+
+def _metres(origin: Position, directions: Floats) -> Floats:
+    chords = directions - _directions(np.array(origin))
+    halves = np.sqrt(np.einsum("ij,ij->i", chords, chords)) / 2
+    distances: Floats = 2 * EARTH_RADIUS * np.arcsin(np.minimum(halves, 1))
+    return distances
+
+
 class Map:
     """The positions of a town's venues, by their indices."""
 
     def __init__(self, venues: Sequence[Venue]) -> None:
-        nowhere = (math.nan, math.nan)
-        self._positions = np.array([v.position or nowhere for v in venues], float).reshape(-1, 2)
+        self._positions = _positions(venues)
         self._directions = _directions(self._positions)
-        self.located = ~np.isnan(self._positions[:, 0])
-        found = np.flatnonzero(self.located)
+        found = np.flatnonzero(~np.isnan(self._positions[:, 0]))
         self._northwards = found[np.argsort(self._positions[found, 0])]
         self._latitudes = self._positions[self._northwards, 0]
         self.centre: Position | None = None
-        self.near_metres = NEAR_METRES
+        self.from_centre = np.full(len(venues), math.nan)
+        """In metres."""
+        self.near_metres, self._central_metres = NEAR_METRES, MIN_CENTRE_METRES
+        self.is_region = False
+        """The venues are spread over several towns, so that their centre means nothing."""
         if len(found):
             central = [
                 n for n in found.tolist() if venues[n].facts.get("area") in ("centre", "Centre")
@@ -79,14 +120,40 @@ class Map:
                 math.degrees(math.atan2(z, math.hypot(x, y))),
                 math.degrees(math.atan2(y, x)),
             )
-            self.near_metres = max(NEAR_METRES, np.median(self.metres(self.centre, found)) / 10)
+            self.from_centre = _metres(self.centre, self._directions)
+            inner, typical = np.quantile(self.from_centre[found], (CENTRAL_SHARE, 0.5)).tolist()
+            self.near_metres = min(max(NEAR_METRES, typical / 10), MAX_NEAR_METRES)
+            self._central_metres = max(MIN_CENTRE_METRES, inner)
+            self.is_region = typical > REGION_METRES
+
+    @property
+    def located(self) -> Flags:
+        located: Flags = ~np.isnan(self.from_centre)
+        return located
+
+    def revised(self, edits: Sequence[Edit]) -> "Map":
+        """The centre stays where it is, so the map must have one if a venue gains a position."""
+        new = copy.copy(self)
+        new._positions = revised_array(self._positions, edits, _position)
+        new._directions = revised_array(
+            self._directions, edits, lambda venue: _directions(np.array(_position(venue)))
+        )
+        new.from_centre = revised_array(self.from_centre, edits, self._from_centre)
+        for edit in edits:
+            stays = new._northwards != edit.index
+            new._northwards, new._latitudes = new._northwards[stays], new._latitudes[stays]
+            if edit.new and edit.new.position:
+                at = np.searchsorted(new._latitudes, latitude := edit.new.position[0])
+                new._northwards = np.insert(new._northwards, at, edit.index)
+                new._latitudes = np.insert(new._latitudes, at, latitude)
+        return new
+
+    def _from_centre(self, venue: Venue) -> float:
+        return metres_between(self.centre, _position(venue)) if self.centre else math.nan
 
     def metres(self, origin: Position, indices: Indices) -> Floats:
         """Great-circle distances; NaN for a venue that has no position."""
-        chords = self._directions.take(indices, axis=0) - _directions(np.array(origin))
-        halves = np.sqrt(np.einsum("ij,ij->i", chords, chords)) / 2
-        distances: Floats = 2 * EARTH_RADIUS * np.arcsin(np.minimum(halves, 1))
-        return distances
+        return _metres(origin, self._directions.take(indices, axis=0))
 
     def around(self, origin: Position) -> Indices:
         reach = math.degrees(self.near_metres / EARTH_RADIUS)
@@ -94,33 +161,12 @@ class Map:
         band = self._northwards[south:north]
         return band[self.metres(origin, band) <= self.near_metres]
 
-    def nearest(self, origin: Position, indices: Indices, limit: int) -> Indices:
-        distances = np.nan_to_num(self.metres(origin, indices), nan=math.inf)
-        if limit < len(indices):
-            close = distances <= np.partition(distances, limit)[limit]
-            indices, distances = indices[close], distances[close]
-        return indices[np.argsort(distances, kind="stable")[:limit]]
-
-    def with_areas(self, venues: Sequence[Venue]) -> Sequence[Venue]:
-        """The venues, with the centre or a point of the compass for those that have no area.
-
-        Where a town mostly names its districts, a missing one stays unknown.
-        """
+    def compass_areas(self, venues: Sequence[Venue]) -> list[str | None]:
+        """For each venue that has a position, the centre or a point of the compass."""
         if self.centre is None:
-            return venues
-        stated = [venue.values("area")[0] for venue in venues if "area" in venue.facts]
-        own_names = {canonical(area) for area in set(stated)} - {"centre", *COMPASS}
-        if len(stated) == len(venues) or (own_names and 2 * len(stated) >= len(venues)):
-            return venues
-        found = np.flatnonzero(self.located)
-        distances = self.metres(self.centre, found)
-        central = distances <= max(MIN_CENTRE_METRES, np.quantile(distances, CENTRAL_SHARE))
-        north, east = (self._positions[found] - self.centre).T
-        east = ((east + 180) % 360 - 180) * math.cos(math.radians(self.centre[0]))
-        quarters = np.round(np.arctan2(east, north) / (math.pi / 2)).astype(int) % 4
-        completed = list(venues)
-        for index, inner, quarter in zip(found.tolist(), central, quarters.tolist(), strict=True):
-            if "area" not in (facts := venues[index].facts):
-                area = "centre" if inner else COMPASS[quarter]
-                completed[index] = replace(venues[index], facts=facts | {"area": area})
-        return completed
+            return [None] * len(venues)
+        positions = _positions(venues)
+        central = _metres(self.centre, _directions(positions)) <= self._central_metres
+        numbers = np.where(central, len(COMPASS), _points(self.centre, positions, len(COMPASS)))
+        names = dict(enumerate((*COMPASS, "centre")))
+        return [names.get(number) for number in numbers.tolist()]

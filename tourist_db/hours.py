@@ -1,5 +1,6 @@
 """Whether a town's venues are open."""
 
+import copy
 import subprocess
 import sys
 from collections import defaultdict
@@ -19,6 +20,7 @@ from tourist_db.bitsets import VenueSet
 from tourist_db.clock import Clock
 from tourist_db.moments import DAY, Span, moment_of
 from tourist_db.public_holidays import PublicHolidays
+from tourist_db.revising import Edit, revised_array
 from tourist_db.schedule import Minutes, Place, Schedule, bits
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS
@@ -45,6 +47,16 @@ class Timetable:
         self._venues, self._timezone = venues, timezone
         self._numbers: dict[_Wording, int] = {(None, None): 0}
         self._wording = np.array([self._number(venue) for venue in venues], int)
+        self._derive()
+
+    def revised(self, edits: Sequence[Edit], venues: Sequence[Venue]) -> "Timetable":
+        timetable = copy.copy(self)
+        timetable._venues, timetable._numbers = venues, self._numbers.copy()
+        timetable._wording = revised_array(self._wording, edits, timetable._number)
+        timetable._derive()
+        return timetable
+
+    def _derive(self) -> None:
         self.known = self._wording != 0
         """Per venue, whether its hours can be read."""
         self._day = remembering(CACHED_DAYS, Timetable._work_out_day, self)

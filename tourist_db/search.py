@@ -1,14 +1,21 @@
 """A search as a query string states it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from weakref import WeakKeyDictionary
 
 from cicerone.acts import DONTCARE, canonical
 from cicerone.errors import Invalid
-from tourist_db import moments, wants
+from tourist_db import bitsets, folding, moments, prices, wants
 from tourist_db.geography import parse_point
+from tourist_db.numbers import read_stars
+from tourist_db.ranking import ORDERS
 from tourist_db.town import Town
+from tourist_db.value_words import SAME_IN_NAMES
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import NEAR, OPEN, vocabulary
+from tourist_db.vocabulary import LOCAL_NAME, NEAR, OPEN, ORDER, PLACE, vocabulary
+
+_names: WeakKeyDictionary[Town, list[tuple[int, str, str]]] = WeakKeyDictionary()
+"""Made at a town's first search by name."""
 
 
 def search(
@@ -29,9 +36,35 @@ def search(
     found = town.everything
     for slot, values in asked.items():
         found &= town.having(slot, goal[slot]) if town.can_search(slot) else town.scan(slot, values)
-    if part := canonical(part_of_name or ""):
-        found &= town.set_of([n for name, of in town.names.items() if part in name for n in of])
-    return found.bit_count(), town.best(found, goal, offset + limit)[offset:]
+    if canonical(part_of_name or ""):
+        found &= town.set_of(_named(town, part_of_name or ""))
+    if ORDER in goal or NEAR in goal:
+        return found.bit_count(), town.best(found, goal, offset + limit)[offset:]
+    indices = bitsets.indices(found)
+    page = indices[town.ranking.ids[indices].argsort(kind="stable")][offset : offset + limit]
+    return found.bit_count(), [town.venues[index] for index in page.tolist()]
+
+
+def _named(town: Town, part: str) -> list[int]:
+    """The venues whose names hold these letters, or these words written another way."""
+    letters, words = " ".join(folding.plain_words(part)), _whole_words(part)
+    if not letters:
+        return [n for name, bearers in town.names.items() if part in name for n in bearers]
+    if town not in _names:
+        _names[town] = list(_searchable_names(town))
+    return [n for n, plain, whole in _names[town] if letters in plain or words in whole]
+
+
+def _searchable_names(town: Town) -> Iterator[tuple[int, str, str]]:
+    for index, venue in enumerate(town.venues):
+        for name in (venue.name, *venue.values(LOCAL_NAME)):
+            for spelling in folding.spellings(name):
+                yield index, " ".join(folding.plain_words(spelling)), _whole_words(spelling)
+
+
+def _whole_words(text: str) -> str:
+    words = [SAME_IN_NAMES.get(word, word) for word in folding.plain_words(text)]
+    return f" {' '.join(filter(None, words))} "
 
 
 def _slot(town: Town, column: str) -> str:
@@ -40,7 +73,7 @@ def _slot(town: Town, column: str) -> str:
             return slot
     if lacking := {OPEN: "opening hours", NEAR: "positions"}.get(canonical(column)):
         raise Invalid(f"The venues of {town.name} have no {lacking} to search by. Import some.")
-    known = dict.fromkeys([*town.ontology.coverage, *filter(town.can_search, (NEAR, OPEN))])
+    known = dict.fromkeys([*town.ontology.coverage, *filter(town.can_search, (NEAR, OPEN, PLACE))])
     raise Invalid(f"{town.name} has no slot {column[:100]!r}. Use: {', '.join(known)}.")
 
 
@@ -57,6 +90,12 @@ def _meanings(town: Town, slot: str, value: str) -> list[str]:
         raise Invalid("`open` takes `now`, a day such as `sunday`, or `2027-01-03 20:00`.")
     if slot == NEAR and town.map.centre and not (town.landmark(value) or parse_point(value)):
         raise Invalid("`near` takes a located venue's name, or a position such as `52.205,0.119`.")
+    if slot == ORDER and value not in ORDERS:
+        raise Invalid(f"`order` takes one of: {', '.join(ORDERS)}.")
+    if slot == "pricerange" and (level := prices.level_of_range(value)) is not None:
+        return [prices.range_of_level(level)]
+    if slot == "stars" and (stars := read_stars(value)) and not wants.Bound.parse(value):
+        return [f"{stars:g}"]
     if slot == "type":
         value = vocabulary().type_in_english(value)
     elif town.ontology.is_yes_no(slot):

@@ -1,36 +1,46 @@
 """One revision of a town, indexed for search."""
 
+import copy
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
 
-import numpy as np
-
 from cicerone.acts import DONTCARE, canonical
+from cicerone.arrays import Floats
 from cicerone.caching import remembering
 from cicerone.wire.towns import TownSnapshot
-from tourist_db import bitsets, geography, moments, wants
+from tourist_db import bitsets, geography, moments, ontology, prices, wants
 from tourist_db.bitsets import VenueSet as VenueSet
 from tourist_db.clock import Clock
+from tourist_db.completing import Completion
 from tourist_db.geography import Position
 from tourist_db.hours import Timetable
-from tourist_db.ontology import MIN_COVERAGE, derive, index_slot
+from tourist_db.notes.notebook import NO_NOTES, Notebook
+from tourist_db.numbers import Numbers
+from tourist_db.ontology import MIN_COVERAGE, index_slot
+from tourist_db.places import Places, places_of
+from tourist_db.ranking import NEAREST_FIRST, ORDERS, Ranking, Viewpoint
+from tourist_db.revising import Edit, Index, edits_for, revised_set
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, OSM_ID, vocabulary
-from tourist_db.wants import Want
+from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, ORDER, PLACE, PRICE, vocabulary
+from tourist_db.wants import NUMERIC_SLOTS, Bound, Want
 
 Constraints = Mapping[str, Want]
 
 READY_SETS = 256
-"""Per slot. A set is as long as the town, so those of rarer values are made on demand."""
+"""Kept per slot. A set is as long as the town, so those of any further values come and go."""
 CACHED_SETS = 1024
+SETTLED_BY = {"area": (NEAR, PLACE), "pricerange": (PRICE,)}
+"""A slot needs no question where the visitor has stated one of these."""
 OSM_CREDIT = "© OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)"
+_CLOSED_NOW = wants.none_of([moments.NOW])
 
 
 class Town:
     __slots__ = ("__dict__", "__weakref__", "clock", "here")  # see `seen_from`
+    notes: Notebook = NO_NOTES
 
     def __init__(
         self,
@@ -43,40 +53,93 @@ class Town:
         credit: str | None = None,
     ) -> None:
         self.name, self.revision, self.timezone, self._credit = name, revision, timezone, credit
+        self._extra_values, self._own_synonyms = extra_values or {}, synonyms or {}
         self.clock = Clock(timezone)
         self.here: Position | None = None
         """Where the visitor is."""
+        self.edits: Sequence[Edit] = ()
+        """How it differs from the town that it was `revised` from."""
         self.map = geography.Map(venues)
-        self.venues = self.map.with_areas(venues)
-        self.derived_areas = sum(a is not b for a, b in zip(venues, self.venues, strict=True))
-        self.ontology, self._indexes = derive(self.venues, extra_values or {})
-        self.synonyms = vocabulary().synonyms(self.ontology.values)
-        """Slot to canonical value to other words for it: the operator's, and translations."""
-        for slot, by_value in (synonyms or {}).items():
-            known = self.synonyms.setdefault(slot, {})
-            known |= {value: [*words, *known.get(value, ())] for value, words in by_value.items()}
-        self.everything: VenueSet = (1 << len(venues)) - 1
+        stated = ontology.coverage_of(venues)
+        self._completion = Completion(venues, stated, self.map)
+        self.venues = self._completion.complete(venues, stated)
+        self.ontology, self._indexes = ontology.derive(self.venues, self._extra_values)
+        slots = self.ontology.coverage
+        self.derived_areas = slots.get("area", 0) - stated["area"]
         self.index_of = {venue.id: index for index, venue in enumerate(venues)}
+        self.numbers = Numbers(self.venues, slots)
+        self.places = Places(self.venues)
+        self.ranking = Ranking(self.venues, self.map, self.numbers)
+        self.timetable = Timetable(venues, timezone) if HOURS in slots else None
+        self._known = {slot: self._holders(self._indexes[slot]) for slot in self.ontology.values}
+        self._known[PLACE] = self._holders(self.places.index)
+        self._open_for_search()
+
+    def revised(self, venue_id: int, venue: Venue | None) -> "Town | None":
+        """The next revision, in which one venue is added, changed or, for None, deleted.
+
+        It costs little whatever the town's size, because the centre, the areas and the price bands
+        stay as they are. None for a town's first position, rating or hours, which need them anew.
+        """
+        if venue and self._is_a_first(venue):
+            return None
+        town = copy.copy(self)
+        venue = venue and self._completion.complete([venue], venue.facts)[0]
+        edits = edits_for(self.venues, self.index_of.get(venue_id), venue)
+        town.revision, town.edits = self.revision + 1, edits
+        town.venues, town.index_of = venues, index_of = self.venues.copy(), self.index_of.copy()
+        index_of.pop(venue_id, None)
+        for edit in edits:
+            venues[edit.index : edit.index + 1] = [edit.new] if edit.new else []
+            if edit.new:
+                index_of[edit.new.id] = edit.index
+        town.ontology, town._indexes = ontology.revise(
+            self.ontology, self._indexes, edits, venues, self._extra_values
+        )
+        town.map, town.numbers = self.map.revised(edits), self.numbers.revised(edits)
+        town.places = self.places.revised(edits)
+        town.ranking = self.ranking.revised(edits, town.map, town.numbers)
+        town.timetable = self.timetable and self.timetable.revised(edits, venues)
+        town._known = {
+            slot: revised_set(self._known[slot], edits, partial(Venue.values, slot=slot))
+            if slot in self.ontology.values
+            else town._holders(town._indexes[slot])
+            for slot in town.ontology.values
+        }
+        town._known[PLACE] = revised_set(self._known[PLACE], edits, places_of)
+        town._open_for_search()
+        return town
+
+    def _is_a_first(self, venue: Venue) -> bool:
+        lacking = {HOURS, "rating"}.difference(self.ontology.coverage)
+        return not lacking.isdisjoint(venue.facts) or bool(venue.position and not self.map.centre)
+
+    def _holders(self, index: Index) -> VenueSet:
+        return self.set_of([number for holders in index.values() for number in holders])
+
+    def _open_for_search(self) -> None:
+        """Work out what is cheap to work out, and start the caches empty."""
+        self.everything: VenueSet = (1 << len(self.venues)) - 1
         self.names = self._indexes["name"]
         """Canonical name to the indices of the venues that bear it."""
-        self.timetable = Timetable(venues, timezone) if HOURS in self.ontology.coverage else None
+        self.synonyms = vocabulary().synonyms(self.ontology.values)
+        """Slot to canonical value to other words for it: the operator's, and translations."""
+        for slot, by_value in self._own_synonyms.items():
+            known = self.synonyms.setdefault(slot, {})
+            known |= {value: [*words, *known.get(value, ())] for value, words in by_value.items()}
         self._other_index = lru_cache(4)(partial(index_slot, self.venues))
         self._work_out = remembering(CACHED_SETS, Town._find, self)
         self._reachable = remembering(CACHED_SETS, Town._within_reach, self)
-        self._sets: dict[str, dict[Want, VenueSet]] = {}
-        self._known = {"name": self.everything}
-        for slot in self.ontology.values:
-            index = self._indexes[slot]
-            ready = [] if slot == NEAR else sorted(index, key=lambda value: -len(index[value]))
-            self._sets[slot] = {value: self.set_of(index[value]) for value in ready[:READY_SETS]}
-            self._known[slot] = self.set_of([n for numbers in index.values() for n in numbers])
-        if self.map.centre:
-            self._known[NEAR] = self._known.get(NEAR, 0) | bitsets.of_flags(self.map.located)
-        if self.timetable and self.timetable.known.any():
-            self._known[OPEN] = bitsets.of_flags(self.timetable.known)
-        for slot in self._known:
-            sets = self._sets.setdefault(slot, {})
-            sets[wants.UNSTATED] = sets[DONTCARE] = self.everything
+        self._shared = remembering(CACHED_SETS, Town._shared_with, self)
+        self._known["name"] = self._known[ORDER] = self.everything
+        self._known[NEAR] = self._known.get(NEAR, 0) | bitsets.of_flags(self.map.located)
+        self._known[OPEN] = bitsets.of_flags(self.timetable.known) if self.timetable else 0
+        self._known |= {slot: self.numbers.known(slot) for slot in NUMERIC_SLOTS - {"stars"}}
+        self._sets: dict[str, dict[Want, VenueSet]] = {
+            slot: dict.fromkeys((wants.UNSTATED, DONTCARE), self.everything)
+            for slot, known in self._known.items()
+            if known or slot in self._indexes or slot == ORDER
+        }
         self.searchable = frozenset(self._sets)
         self.usual_count = {
             slot: sum(counts.values()) / len(counts)
@@ -84,12 +147,12 @@ class Town:
             if counts
         }
         """Per slot, the mean number of venues that have a value."""
-        self._shared = remembering(CACHED_SETS, Town._shared_with, self)
         self._implied: dict[str, VenueSet] = defaultdict(int)
         for kind, described in self.ontology.types.items():
+            of_kind = self.having("type", kind)
             for slot in described.searchable:
                 if not self.ontology.is_yes_no(slot) and slot != NEAR:
-                    self._implied[slot] |= self.having("type", kind)
+                    self._implied[slot] |= of_kind
 
     @classmethod
     def of(cls, snapshot: TownSnapshot) -> "Town":
@@ -105,7 +168,7 @@ class Town:
     @cached_property
     def credit(self) -> str | None:
         """What has to be shown beside the town's data."""
-        from_osm = any(OSM_ID.fullmatch(venue.source_id or "") for venue in self.venues)
+        from_osm = any(venue.is_from_osm for venue in self.venues)
         return "; ".join(filter(None, [self._credit, OSM_CREDIT if from_osm else None])) or None
 
     def set_of(self, indices: Sequence[int]) -> VenueSet:
@@ -130,19 +193,38 @@ class Town:
         found = sets.get(want)
         if found is not None:
             return found
-        # What these two mean changes from turn to turn, so only their parts are cached.
-        return self._find(slot, want) if slot in (OPEN, NEAR) else self._work_out(slot, want)
+        if slot in (OPEN, NEAR):
+            # What these two mean changes from turn to turn, so only their parts are cached.
+            return self._find(slot, want)
+        if len(sets) < READY_SETS and want in self.ontology.values.get(slot, ()):
+            return sets.setdefault(want, self._find(slot, want))
+        return self._work_out(slot, want)
 
     def _find(self, slot: str, want: Want) -> VenueSet:
+        if slot == ORDER:
+            return self.everything
+        if isinstance(want, Bound):
+            return self.numbers.within(slot, want) if slot in NUMERIC_SLOTS else 0
         excluded, values = wants.is_exclusion(want), wants.values_of(want)
         if slot == OPEN and self.timetable:
             return self.timetable.having(values, excluded, self.clock)
-        found, index = 0, self._indexes.get(slot, {})
+        found = 0
         for value in values:
-            found |= self._sets[slot].get(value) or self.set_of(index.get(value, ()))
-            if slot == NEAR:
-                found |= self._around(value)
+            found |= self._sets[slot].get(value) or self._with_value(slot, value)
         return self.known(slot) & ~found if excluded else found
+
+    def _with_value(self, slot: str, value: str) -> VenueSet:
+        if slot == PLACE:
+            return self.set_of(self.places.holders(value))
+        if slot in NUMERIC_SLOTS and value not in self._indexes.get(slot, ()):
+            return self.numbers.meeting(slot, value)
+        found = self.set_of(self._indexes.get(slot, {}).get(value, ()))
+        return found | self._around(value) if slot == NEAR else found
+
+    def number(self, venue: Venue, slot: str) -> float | None:
+        """A venue's `rating`, `stars`, `capacity` or `price`: the lowest that an adult pays."""
+        number: float = self.numbers.of[slot].item(self.index_of[venue.id])
+        return None if math.isnan(number) else number
 
     def scan(self, slot: str, values: Iterable[str]) -> VenueSet:
         """The venues that have one of these values of a slot that dialogues don't search by."""
@@ -199,24 +281,37 @@ class Town:
                     named = having
         return found or named
 
-    def best(self, venues: VenueSet, constraints: Constraints, limit: int = 1) -> list[Venue]:
-        """The first venues of a set, in the order in which to offer them: the nearest first."""
-        if not venues or limit < 1:
+    def best(
+        self,
+        venues: VenueSet,
+        goal: Constraints,
+        count: int = 1,
+        *,
+        fit: Floats | None = None,
+        seed: int = 0,
+        for_now: bool = False,
+    ) -> list[Venue]:
+        """The first venues of a set, in the order in which to offer them: see `ranking`.
+
+        `fit` says, by index and from 0 to 1, how well each venue suits the visitor's wishes. The
+        seed picks among equals. `for_now` prefers what is open, unless the goal has another time.
+        """
+        if not venues or count < 1:
             return []
-        if isinstance(near := constraints.get(NEAR), str) and (origin := self._origin(near)):
-            if landmark := self.landmark(near):
-                venues = venues & ~self.set_of_ids([landmark.id]) or venues
-            order = self.map.nearest(origin, bitsets.indices(venues), limit)
-            return [self.venues[index] for index in order.tolist()]
-        if limit > 8:
-            return [self.venues[index] for index in bitsets.indices(venues)[:limit].tolist()]
-        chosen: list[Venue] = []
-        while True:
-            index = bitsets.first(venues)
-            chosen.append(self.venues[index])
-            if len(chosen) == limit or venues.bit_length() == index + 1:
-                return chosen
-            venues ^= 1 << index
+        if isinstance(near := goal.get(NEAR), str) and (landmark := self.landmark(near)):
+            venues = venues & ~self.set_of_ids([landmark.id]) or venues
+        if venues.bit_count() == 1:
+            return [self.venues[venues.bit_length() - 1]]
+        timely = for_now and OPEN not in goal and self.clock.is_set
+        view = self.viewpoint(goal, self.having(OPEN, _CLOSED_NOW) if timely else 0)
+        return [self.venues[index] for index in self.ranking.first(venues, view, count, fit, seed)]
+
+    def viewpoint(self, goal: Constraints, closed: VenueSet = 0) -> Viewpoint:
+        near, order = goal.get(NEAR), goal.get(ORDER)
+        origin = self._origin(near) if isinstance(near, str) else None
+        if not isinstance(order, str) or order not in ORDERS:
+            order = NEAREST_FIRST if origin else None
+        return Viewpoint(order, origin or self.here, closed)
 
     def venue(self, venue_id: int | None) -> Venue | None:
         """None for a venue that has been deleted."""
@@ -234,6 +329,10 @@ class Town:
         """The answer to `request(slot, about)` or `confirm(slot, about)`; empty where unknown."""
         if slot in venue.facts:
             return venue.values(slot)
+        if slot == PRICE or slot in prices.OTHER_PRICE_SLOTS:
+            return prices.texts_of(venue)
+        if slot == PLACE:
+            return list(places_of(venue).values())
         if slot == DISTANCE:
             return self._distance(venue, about or goal.get(NEAR, ""))
         if slot == OPEN:
@@ -249,21 +348,21 @@ class Town:
     def _distance(self, venue: Venue, near: Want) -> list[str]:
         """From a landmark or the visitor or, where neither is given, from the centre."""
         if not wants.constrains(near) or wants.is_exclusion(near):
-            origin, place = self.map.centre, "the centre"
+            origin, place = None if self.map.is_region else self.map.centre, "the centre"
         elif not isinstance(near, str):
             return []
         else:
             landmark = self.landmark(near)
             origin, place = self._origin(near), landmark.name if landmark else "you"
-        if origin is None:
+        if origin is None or venue.position is None:
             return []
-        metres = self.map.metres(origin, np.array([self.index_of[venue.id]]))[0]
-        return [] if math.isnan(metres) else [f"{geography.spell_distance(metres)} from {place}"]
+        metres = geography.metres_between(origin, venue.position)
+        return [f"{geography.spell_distance(metres)} from {place}"]
 
     def want_for(self, venue: Venue, slot: str) -> str:
         """A want of this slot that the venue meets."""
         values = venue.values(slot)
-        return canonical(values[0]) if values and self.can_search(slot) else DONTCARE
+        return canonical(values[0]) if values and slot in self._indexes else DONTCARE
 
     def open_questions(self, venues: VenueSet, stated: Constraints) -> list[str]:
         """The slots worth asking about to narrow these venues down, the best first."""
@@ -275,9 +374,9 @@ class Town:
         if "type" not in stated and venues & self.having("type", kind) != venues:
             return ["type"]
         questions = []
-        for slot in self.ontology.types[kind].askable:
-            # Where the visitor has said what to be near, the area is settled.
-            if slot in stated or (slot == "area" and NEAR in stated):
+        # Whoever asks for the cheapest or the best has said how to choose.
+        for slot in () if ORDER in stated else self.ontology.types[kind].askable:
+            if slot in stated or not stated.keys().isdisjoint(SETTLED_BY.get(slot, ())):
                 continue
             known = self._known[slot]
             holes = known != self.everything

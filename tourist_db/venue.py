@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from cicerone.wire.towns import FlatVenue
 from cicerone.wire.turns import Facts
+from tourist_db.vocabulary import OSM_ID
 
 
 class Venue(Struct, gc=False):
@@ -25,6 +26,10 @@ class Venue(Struct, gc=False):
     def public_id(self) -> str:
         """Its id in an exported file."""
         return self.source_id or str(self.id)
+
+    @property
+    def is_from_osm(self) -> bool:
+        return OSM_ID.fullmatch(self.source_id or "") is not None
 
     def flat(self) -> FlatVenue:
         place = dict(zip(("latitude", "longitude"), self.position or (), strict=False))

@@ -12,11 +12,17 @@ from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, THIS, canonical
 HOURS = "opening hours"
 OPEN, NEAR, DISTANCE = "open", "near", "distance"
 """Slots that are worked out from opening hours and positions."""
+PRICE, RATING, STARS, CAPACITY = "price", "rating", "stars", "capacity"
+LOCAL_NAME = "local name"
+PLACE = "place"
+"""Any street, district, town, county or country that a venue is in."""
+ORDER = "order"
+"""In a goal, it rules nothing out and sorts: see `tourist_db.ranking.ORDERS`."""
 
 OSM_ID = re.compile(r"(node|way|relation)/\d+")
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
-_TAKEN = frozenset({OPEN, DISTANCE}).union(
+_TAKEN = frozenset({OPEN, DISTANCE, PLACE, ORDER}).union(
     slot.replace("-", " ") for slot in (THIS, MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE)
 )
 

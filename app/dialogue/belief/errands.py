@@ -7,7 +7,9 @@ from tourist_db import wants
 from tourist_db.town import Town, VenueSet
 from tourist_db.wants import Want
 
-COMMON_SLOTS = frozenset({"name", "area", "pricerange", "near", "open"})
+COMMON_SLOTS = frozenset({
+    "name", "area", "pricerange", "near", "open", "place", "order", "price", "rating", "capacity",
+})  # fmt: skip
 """Slots that apply to any type, whether or not the town has the data."""
 
 
@@ -53,10 +55,13 @@ def revise_errand(
 
 def unknown_place(slot: str, want: Want, town: Town) -> bool:
     """Whether this wants somewhere that the town can't place."""
-    if slot not in ("near", "area") or not isinstance(want, str) or not wants.constrains(want):
+    if not isinstance(want, str) or not wants.constrains(want):
         return False
-    known = town.can_place(want) if slot == "near" else want in town.ontology.values.get(slot, ())
-    return not known
+    if slot == "near":
+        return not town.can_place(want)
+    if slot == "place":
+        return town.places.find(want) is None
+    return slot == "area" and want not in town.ontology.values.get(slot, ())
 
 
 def _drop_unknown_places(goal: list[Want], state: DialogueState, town: Town) -> None:

@@ -1,16 +1,21 @@
 """English for a town's slots and values: articles, plurals, capitals and noun phrases."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 
 from app.english.glossary import glossary
 from app.english.words import english
+from app.english.writing import amounts
 from app.english.writing.times import when
 from cicerone.acts import canonical
 from tourist_db import wants
 from tourist_db.geography import ME, NEAREST
+from tourist_db.ontology import ALWAYS_SEARCHABLE
+from tourist_db.places import PLACE_SLOTS, key_of, places_of
 from tourist_db.town import Town
+from tourist_db.venue import Venue
+from tourist_db.vocabulary import ORDER, PLACE, STARS
 
 Values = Mapping[str, Sequence[str]]
 """Per slot, the values to speak of."""
@@ -20,6 +25,11 @@ KIND_SLOTS = ("category", "type")
 """The slots that say what a place is, the more exact one first."""
 SMALL_WORDS = frozenset({"a", "an", "and", "at", "by", "de", "du", "from", "in", "of", "on", "the"})
 DIETS = frozenset({"vegan", "vegetarian", "halal", "kosher", "gluten free", "organic"})
+STREET_ENDS = frozenset({
+    "street", "st", "road", "rd", "lane", "avenue", "ave", "drive", "terrace", "crescent", "way",
+    "row", "parade", "boulevard", "quay", "walk",
+})  # fmt: skip
+STREET_STARTS = frozenset({"rue", "avenue", "boulevard", "quai", "calle", "avenida", "via", "rua"})
 MAX_KINDS = 3
 MAX_INITIALS = 5
 
@@ -69,8 +79,19 @@ def join(items: Sequence[str], conjunction: str = "and") -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if items[1:] else "".join(items)
 
 
+@lru_cache(4096)
+def has_words(slot: str) -> bool:
+    """Whether a slot's name can be said to a visitor: a column may be called anything."""
+    words = glossary().label(slot).split()
+    return glossary().slot(slot) is not None or all(map(_is_english, words))
+
+
+def _is_english(word: str) -> bool:
+    return word in english().common or (word in english().known and word not in english().proper)
+
+
 def label(slot: str) -> str:
-    return glossary().label(slot)
+    return glossary().label(slot) if has_words(slot) else "detail"
 
 
 @lru_cache(4096)
@@ -85,9 +106,9 @@ def word(slot: str, value: str) -> str:
         return landmark(value)
     if slot == "pricerange":
         return "moderately priced" if value == "moderate" else value
-    if slot == "stars":
+    if slot == STARS:
         return "unrated" if value == "0" else f"{value}-star"
-    if slot in ("name", "city") or (slot == "area" and value not in COMPASS):
+    if slot in ("name", PLACE, *PLACE_SLOTS) and not (slot == "area" and value in COMPASS):
         return title(value)
     return title(value) if slot == "food" and _is_of_a_people(value) else value
 
@@ -125,14 +146,21 @@ def landmark(value: str) -> str:
 
 def amenity(slot: str) -> str:
     """What follows "has" or "with"."""
-    return f"{slot} options" if slot in DIETS else glossary().amenity(slot)
+    if slot in DIETS:
+        return f"{slot} options"
+    return glossary().amenity(slot) if has_words(slot) else "that feature"
 
 
 def quality(slot: str, values: Sequence[str], conjunction: str = "or") -> str:
     """What follows "somewhere": "in the north", "with parking", "serving Thai food"."""
+    if _is_amount(slot, values):
+        return join([amounts.within(slot, value) for value in values], conjunction)
     words = join([word(slot, value) for value in values], conjunction)
     if slot in KIND_SLOTS:
         return f"that is {with_article(words)}"
+    if slot == PLACE or (slot in PLACE_SLOTS and slot != "area"):
+        spelled = join([title(value) for value in values], conjunction)
+        return f"{'on' if slot == 'street' or _is_street(values[0]) else 'in'} {spelled}"
     match slot:
         case "pricerange" | "stars":
             return words
@@ -141,8 +169,8 @@ def quality(slot: str, values: Sequence[str], conjunction: str = "or") -> str:
         case "food":
             dish = canonical(values[-1]) in glossary().dishes or words.endswith("food")
             return f"serving {words}" if dish else f"serving {words} food"
-        case "city":
-            return f"in {words}"
+        case "order":
+            return f"that is the {'best rated' if words == 'best' else words}"
         case "drinks":
             return f"serving {words}"
         case "name":
@@ -155,7 +183,28 @@ def quality(slot: str, values: Sequence[str], conjunction: str = "or") -> str:
         return f"that is good for {words}"
     if words in ("yes", "no"):
         return f"{'with' if words == 'yes' else 'without'} {amenity(slot)}"
-    return f"with {words} as its {label(slot)}"
+    if not has_words(slot):
+        return f'listed as "{words}"'
+    if slot not in DIETS and not glossary().is_amenity(slot):
+        return f"whose {label(slot)} is {words}"
+    if words in ("required", "recommended") and label(slot) == "booking service":
+        return f"where booking is {words}"
+    if words in ("limited", "free", "paid"):
+        return f"with {words} {amenity(slot).removeprefix('a ')}"
+    return f'listed as "{words}" for {amenity(slot) if slot in DIETS else label(slot)}'
+
+
+def _is_amount(slot: str, values: Sequence[str]) -> bool:
+    """A plain count of stars goes before the noun, and every other number after it."""
+    return slot in wants.NUMERIC_SLOTS and (slot != STARS or bool(wants.Bound.parse(values[0])))
+
+
+def _is_street(place: str) -> bool:
+    words = place.lower().replace(".", "").split() or [""]
+    in_german = words[-1].endswith(("strasse", "straße"))
+    return in_german or (
+        bool(words[1:]) and (words[-1] in STREET_ENDS or words[0] in STREET_STARTS)
+    )
 
 
 def noun_phrase(values: Values, conjunction: str, many: bool = False, noun: str = "place") -> str:
@@ -165,13 +214,17 @@ def noun_phrase(values: Values, conjunction: str, many: bool = False, noun: str 
     nouns = [word("type", kind) for kind in kinds[0]] if kinds else [noun]
     if len(nouns) > MAX_KINDS:
         nouns = [glossary().umbrella(kinds[0])]
-    before = [quality(slot, rest.pop(slot)) for slot in ("pricerange", "stars") if slot in rest]
+    before = [quality("pricerange", rest.pop("pricerange"))] if "pricerange" in rest else []
+    if STARS in rest and not _is_amount(STARS, rest[STARS]):
+        # A count may come first: "3 two-star hotels".
+        stars = [amounts.in_words(n) if many and n != "0" else n for n in rest.pop(STARS)]
+        before.append(quality(STARS, stars))
     foods = [canonical(food) for food in rest.get("food", ())]
     if foods and glossary().eateries.issuperset(foods):
         nouns = [word("food", rest.pop("food")[0])]
     elif foods and nouns in (["restaurant"], ["place"]) and glossary().dishes.isdisjoint(foods):
         before.append(join([word("food", food) for food in rest.pop("food")], conjunction))
-    after = [quality(slot, rest.pop(slot)) for slot in ("name", "area") if slot in rest]
+    after = [quality(slot, rest.pop(slot)) for slot in ("name", PLACE, "area") if slot in rest]
     had = [slot for slot, given in rest.items() if canonical(given[0]) == "yes"]
     if had:
         after.append(f"with {join([amenity(slot) for slot in had])}")
@@ -183,7 +236,10 @@ def noun_phrase(values: Values, conjunction: str, many: bool = False, noun: str 
 def goal_phrase(goal: Mapping[str, wants.Want], town: Town, many: bool = False) -> str:
     """What the visitor is after, without its article."""
     held = {slot: want for slot, want in goal.items() if wants.constrains(want)}
+    held.pop(ORDER, None)
     asked = {slot: wants.values_of(w) for slot, w in held.items() if not wants.is_exclusion(w)}
+    if PLACE in asked:
+        asked[PLACE] = [town.places.spell(place) for place in asked[PLACE]]
     kinds = [
         kind
         for kind, described in town.ontology.types.items()
@@ -199,3 +255,39 @@ def goal_phrase(goal: Mapping[str, wants.Want], town: Town, many: bool = False) 
     if ruled_out:
         phrase += f" that {'are' if many else 'is'} not {' and not '.join(ruled_out)}"
     return phrase
+
+
+def venue_phrase(
+    town: Town, venue: Venue, goal: Mapping[str, wants.Want], leave_out: Container[str] = ()
+) -> str:
+    """What a venue is, without its article: its values for what is wanted, and the usual ones."""
+    marks = {}
+    for slot in venue.facts:
+        want = goal.get(slot, wants.UNSTATED)
+        usual = slot in ALWAYS_SEARCHABLE or (slot in KIND_SLOTS and town.can_search(slot))
+        wanted = wants.constrains(want) and slot in town.ontology.values
+        if slot in KIND_SLOTS if slot in leave_out else usual or wanted:
+            values = venue.values(slot)
+            fitting = [value for value in values if wants.accepts(want, [canonical(value)])]
+            marks[slot] = (fitting or values)[: 2 if slot in KIND_SLOTS else MAX_KINDS]
+    if wants.constrains(goal.get("type", wants.UNSTATED)) and "category" not in goal:
+        marks.pop("category", None)
+    if place := _place_to_say(town, venue, goal):
+        said = {canonical(v) for slot in ("area", "city") for v in marks.get(slot, ())}
+        if canonical(place) not in said:
+            marks[PLACE] = [place]
+            if "area" not in goal:
+                marks.pop("area", None)
+    return noun_phrase(marks, "and")
+
+
+def _place_to_say(town: Town, venue: Venue, goal: Mapping[str, wants.Want]) -> str:
+    """The place that was asked for or, where the venues are in many towns, this one's."""
+    if PLACE in goal:
+        own = places_of(venue)
+        for place in wants.values_of(goal[PLACE]):
+            if key_of(place) in own:
+                return own[key_of(place)]
+    spread_out = town.map.is_region or (town.map.centre is None and "area" not in venue.facts)
+    localities = (venue.first(slot) for slot in ("city", "county", "region", "country"))
+    return next(filter(None, localities), "") if spread_out else ""
