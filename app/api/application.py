@@ -9,6 +9,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from app.api import (
     audio,
+    cards,
     dialogues,
     jobs,
     pages,
@@ -76,6 +77,7 @@ def create_app(services: Services) -> ASGIApp:
         rasa,
         audio,
         voice,
+        cards,
         dialogues,
         towns,
         towns_import,

@@ -9,10 +9,10 @@ from fastapi import Depends, Request, Response
 from cicerone.records import Record, encode
 from cicerone.wire.dialogues import Tracked, TrackRequest
 from cicerone.wire.speech import SpokenReply
-from cicerone.wire.turns import Problem, Reply, Turn, Utterance
+from cicerone.wire.turns import Position, Problem, Reply, Turn, Utterance
 
 _REFERENCE = "#/components/schemas/{name}"
-_DOCUMENTED = (Turn, Utterance, Reply, SpokenReply, Problem, TrackRequest, Tracked)
+_DOCUMENTED = (Position, Turn, Utterance, Reply, SpokenReply, Problem, TrackRequest, Tracked)
 
 
 async def _body(request: Request) -> bytes:

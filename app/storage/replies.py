@@ -1,5 +1,7 @@
 """One stored reply, to be spoken or to prime the recogniser with."""
 
+from itertools import count
+
 import sqlalchemy as sa
 from msgspec.structs import asdict
 
@@ -18,12 +20,14 @@ def read(connection: sa.Connection, dialogue_id: str, number: int) -> Reply:
     return log.decode_reply(row.reply)
 
 
-def spoken(connection: sa.Connection, dialogue_id: str, number: int) -> SpokenReply | None:
-    """That turn's reply with what was heard, if it has been answered and was not typed."""
-    row = read_turn(connection, dialogue_id, number)
-    if row is None or (asr := log.decode_said(row.said).asr) is None:
-        return None
-    return SpokenReply(asr=asr, **asdict(log.decode_reply(row.reply)))
+def spoken(connection: sa.Connection, dialogue_id: str, first: int) -> SpokenReply | None:
+    """The first turn from this number on that was not typed: its reply, with what was heard."""
+    for number in count(first):
+        if (row := read_turn(connection, dialogue_id, number)) is None:
+            break
+        if (asr := log.decode_said(row.said).asr) is not None:
+            return SpokenReply(asr=asr, **asdict(log.decode_reply(row.reply)))
+    return None
 
 
 def before(

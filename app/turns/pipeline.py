@@ -97,6 +97,7 @@ def _reply(admitted: AdmittedTurn, now: Situation, move: Move) -> Reply:
     if not admitted.turn.acts_only:
         reply.text, reply.suggestions = phrase(now, move)
         reply.venue = move.venue.facts if move.venue else None
+        reply.venue_ids = [move.venue.id] if move.venue else None
     return reply
 
 

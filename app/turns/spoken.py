@@ -47,7 +47,7 @@ class SpokenDialogue:
         return reply
 
     async def _take_numbered(self, turn: Turn) -> SpokenReply | None:
-        """None if the turn has no number, or a typed turn has taken it meanwhile."""
+        """None if the turn has no number, or only typed turns have come meanwhile."""
         dialogue_id, number = turn.dialogue_id, turn.turn
         if dialogue_id is None or number is None:
             return None

@@ -21,6 +21,7 @@ class LoggedTurn(BaseModel):
     acts: list[Act]
     venue: Facts | None
     done: bool
+    venue_ids: list[int] = []
     suggestions: list[str] = []
 
 

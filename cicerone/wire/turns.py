@@ -146,6 +146,9 @@ class Reply(Record, omit_defaults=True):
     venue: Annotated[Facts | None, doc("The venue under discussion, keyed by slot.")]
     done: Annotated[bool, doc("The guide has said goodbye. A further turn still gets an answer.")]
     policy: Annotated[str, doc("The one that the dialogue started with.")]
+    venue_ids: Annotated[
+        list[int] | None, doc("The ids of `venues` or, without those, of `venue`.")
+    ] = None
     suggestions: Annotated[list[str] | None, doc("Answers to offer as buttons.")] = None
     belief: Annotated[Belief | None, doc("Where `include` names it.")] = None
     why: Annotated[Why | None, doc("Where `include` names it.")] = None

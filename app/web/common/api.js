@@ -1,10 +1,11 @@
 // Addresses are relative to this file, so the pages work under any prefix that a proxy adds.
-const ROOT = new URL("../../", import.meta.url);
+export const ROOT = new URL("../../", import.meta.url);
 
 export class Problem extends Error {
-  constructor(status, detail) {
+  constructor(status, detail, type) {
     super(detail);
     this.status = status;
+    this.type = type;
   }
 }
 
@@ -24,8 +25,8 @@ export async function send(method, route, { query = {}, json, body, token, signa
   });
   if (response.ok) return response;
   const isProblem = response.headers.get("Content-Type") === "application/problem+json";
-  const detail = isProblem && (await response.json()).detail;
-  throw new Problem(response.status, detail || `The server answered ${response.status}.`);
+  const { detail, type } = isProblem ? await response.json() : {};
+  throw new Problem(response.status, detail || `The server answered ${response.status}.`, type);
 }
 
 export async function call(method, route, options) {

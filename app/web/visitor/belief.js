@@ -1,7 +1,7 @@
 // The panel that shows, turn by turn, what was heard, what is believed and why the guide acted.
 
 import { bar, byId, fill, h } from "../common/dom.js";
-import { actsText, capital, count, percent } from "../common/format.js";
+import { capital, count, percent } from "../common/format.js";
 
 const ROWS = 3;
 const LEAST = 0.005;
@@ -20,6 +20,14 @@ const ACTIONS = {
   attend: "Greet, help or do as asked",
 };
 
+const ACTS = {
+  inform: "wants", deny: "does not want", request: "asks for", confirm: "asks whether it has",
+  reqalts: "wants another", reqmore: "wants to hear more", affirm: "yes", negate: "no", ack: "all right",
+  thankyou: "thanks", bye: "goodbye", repeat: "wants it repeated", restart: "wants to start again", also: "and also",
+};
+const SLOTS = { pricerange: "price", this: "", "match-count": "how many", "match-list": "a list", "out-of-scope": "a service" };
+const VALUES = { dontcare: "any", me: "you", "nearest:me": "you, the nearest" };
+
 export class BeliefPanel {
   #insights = [];
   #index = 0;
@@ -28,10 +36,10 @@ export class BeliefPanel {
     const open = (shown) => {
       byId("belief").hidden = !shown;
       byId("show-belief").ariaExpanded = shown;
-      byId("scroller").scrollTop = byId("scroller").scrollHeight;
     };
     open(matchMedia("(min-width: 60.01rem)").matches);
     byId("show-belief").onclick = () => open(byId("belief").hidden);
+    byId("hide-belief").onclick = () => (open(false), byId("show-belief").focus());
     byId("earlier").onclick = () => this.#goTo(this.#index - 1);
     byId("later").onclick = () => this.#goTo(this.#index + 1);
   }
@@ -55,7 +63,7 @@ function sections({ said, belief, why, policy }, before) {
   const heard = said.asr ?? (said.text ? [{ text: said.text, confidence: 1 }] : []);
   const slots = Object.entries(belief.slots).flatMap(([slot, chances]) =>
     likeliest(Object.entries(chances), ([, chance]) => chance).map(([value, chance], rank) =>
-      chanceRow(`${capital(slot.replace("pricerange", "price"))}: ${spelled(value)}`, chance, rank, before[slot]?.[value] ?? 0),
+      chanceRow(`${capital(named(slot))}: ${spelled(value)}`, chance, rank, before[slot]?.[value] ?? 0),
     ),
   );
   const goals = likeliest(belief.hypotheses, (goal) => goal.probability).filter(describe);
@@ -71,7 +79,7 @@ function sections({ said, belief, why, policy }, before) {
       section(
         "What I took it to mean",
         likeliest(why.understood, (entry) => entry.confidence ?? 1).map((entry, rank) =>
-          chanceRow(actsText(entry.acts), entry.confidence ?? 1, rank),
+          chanceRow(meaning(entry.acts), entry.confidence ?? 1, rank),
         ),
         "Nothing that I know.",
       ),
@@ -83,17 +91,35 @@ function sections({ said, belief, why, policy }, before) {
           chanceRow([describe(goal), " ", h("span.figure", `(${count(goal.matches, "place")})`)], goal.probability, rank),
         ),
       ),
-    section(`Why this reply · ${policy}`, reasons(why)),
+    section(`Why this reply · ${policy}`, reasons(why), "It had one right answer."),
   ];
 }
 
 const likeliest = (items, chanceOf) => items.filter((item) => chanceOf(item) >= LEAST).slice(0, ROWS);
 
-const spelled = (value) => (value === "dontcare" ? "any" : value.replaceAll("|", " or "));
+const named = (slot) => SLOTS[slot] ?? slot.replaceAll("-", " ");
+
+const spelled = (value) =>
+  VALUES[value] ??
+  value
+    .replace(/^nearest:/, "")
+    .replace(/-?\d+\.\d+, ?-?\d+\.\d+/, "a point on the map")
+    .replace(/^<=/, "at most ")
+    .replace(/^>=/, "at least ")
+    .replace("..", " to ")
+    .replaceAll("|", " or ");
+
+function meaning(acts) {
+  const told = acts.map(({ act, slot, value }) => {
+    const what = [slot && named(slot), value && spelled(value)].filter(Boolean).join(": ");
+    return `${ACTS[act] ?? act} ${what}`.trim();
+  });
+  return capital(told.join("; ") || "nothing");
+}
 
 function describe({ constraints, excluded }) {
   const wanted = Object.entries(constraints).map(([slot, value]) =>
-    /^(dontcare|yes|no|\d+)$/.test(value) ? `${slot} ${spelled(value)}` : spelled(value),
+    /^(dontcare|yes|no|me|now|nearest:.*|[<>=]*\d.*)$/.test(value) ? `${named(slot)} ${spelled(value)}` : spelled(value),
   );
   return capital([...wanted, ...Object.values(excluded).flat().map((value) => `not ${value}`)].join(", "));
 }
@@ -113,9 +139,10 @@ function chanceRow(label, chance, rank, was = chance) {
 /** Each kind of policy scores on its own scale, so the bars run from the worst action to the best. */
 function reasons({ action, scores }) {
   const ranked = Object.entries(scores).sort((a, b) => b[1] - a[1]);
+  if (!ranked.length) return [];
   const [best, worst] = [ranked[0][1], ranked.at(-1)[1]];
   return ranked.slice(0, ROWS + 1).map(([name, score]) => {
-    const label = h(name === action ? "strong" : "span", ACTIONS[name] ?? name);
+    const label = h(name === action ? "strong" : "span", ACTIONS[name] ?? capital(name.replaceAll("_", " ")));
     const share = best === worst ? 1 : 0.05 + (0.95 * (score - worst)) / (best - worst);
     return row(label, `score ${score.toFixed(1)}`, name !== action, share);
   });

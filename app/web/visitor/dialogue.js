@@ -1,66 +1,79 @@
-// One dialogue with the server. Its id is kept for this tab only, so that a reload resumes it and
-// the next person at a shared screen does not.
+// One dialogue with the server. Each of its turns is shown once and in order, however it arrives.
 
-import { call, path } from "../common/api.js";
+import { path } from "../common/api.js";
+import { recall, remember } from "./memory.js";
+import { ask } from "./requests.js";
 
-const KEPT = "cicerone.dialogue";
-const INCLUDE = ["belief", "why"];
+export const INCLUDE = ["belief", "why"];
 const REMEMBERED_INSIGHTS = 40;
-const RETRY_PAUSES = [400, 1200];
 
 export class Dialogue {
   id = null;
   turn = 0;
-  done = false;
+  helped = null;
   /** The belief and reasons of each turn, which the server does not give out a second time. */
   insights = [];
+  #show;
 
-  constructor(town) {
+  /** `show(turn)` gets a reply with what was `said`. */
+  constructor(town, show) {
     this.town = town;
+    this.#show = show;
   }
 
-  /** The kept dialogue and its log, or null. */
-  static async resume() {
-    const kept = JSON.parse(sessionStorage.getItem(KEPT));
-    if (!kept) return null;
-    const log = await call("GET", path`v1/dialogues/${kept.id}`).catch((problem) => {
+  /** The dialogue that this tab had, or null. `catchUp` then shows its turns. */
+  static async kept(show) {
+    const kept = recall("dialogue");
+    if (!kept?.id) return null;
+    const header = await ask("GET", path`v1/dialogues/${kept.id}`, { query: { from_turn: 1e6 } }).catch((problem) => {
       if (problem.status !== 404) throw problem;
     });
-    if (!log) return null;
-    const { turn, done } = log.turns.at(-1);
-    return { dialogue: Object.assign(new Dialogue(log.town), kept, { turn, done }), log };
+    return header ? Object.assign(new Dialogue(header.town, show), kept, { helped: header.helped ?? null }) : null;
   }
 
-  /** Say `text`, send a `recording` or, with neither, be greeted. */
-  async take({ text, recording, position }) {
-    const place = { dialogue_id: this.id, town: this.town, turn: this.turn + 1, include: INCLUDE };
-    const reply = await retried(() =>
-      recording
-        ? call("POST", "v1/turns/audio", { query: { ...place, ...position }, body: recording })
-        : call("POST", "v1/turns", { json: { ...place, text, position } }),
-    );
-    const { turn, done, belief, why, policy, asr } = reply;
-    const said = recording ? { asr } : { text };
-    Object.assign(this, { id: reply.dialogue_id, turn, done });
-    this.insights = [...this.insights, { turn, said, belief, why, policy }].slice(-REMEMBERED_INSIGHTS);
-    sessionStorage.setItem(KEPT, JSON.stringify({ id: this.id, insights: this.insights }));
-    return { ...reply, said };
+  /** Say `text` as this turn or, with none, be greeted. Sent twice, a turn is applied once. */
+  async take({ text, turn, position } = {}) {
+    const json = { dialogue_id: this.id, town: this.town, turn, text, position, include: INCLUDE };
+    return { ...(await ask("POST", "v1/turns", { json })), said: { text } };
+  }
+
+  /** Show a reply, after any that were missed. False if it has been shown before. */
+  async accept(reply) {
+    this.id = reply.dialogue_id;
+    if (reply.turn > this.turn + 1) await this.catchUp(reply.turn).catch(() => {});
+    if (reply.turn <= this.turn) return false;
+    const { turn, said, belief, why, policy } = reply;
+    if (belief) this.insights = [...this.insights, { turn, said, belief, why, policy }].slice(-REMEMBERED_INSIGHTS);
+    remember("dialogue", { id: this.id, insights: this.insights });
+    this.turn = turn;
+    this.#show(reply);
+    return true;
+  }
+
+  /** Show the turns that the server has and this page has not: after a reload, or a lost reply. */
+  async catchUp(before = Infinity) {
+    for (let from_turn = this.turn + 1; from_turn; ) {
+      const log = await ask("GET", path`v1/dialogues/${this.id}`, { query: { from_turn } });
+      for (const turn of log.turns.filter(({ turn }) => turn > this.turn && turn < before)) {
+        this.turn = turn.turn;
+        this.#show({ said: {}, ...turn });
+      }
+      from_turn = log.next_turn;
+    }
+  }
+
+  /** The server no longer has it. The next turn starts another. */
+  startAnew() {
+    Object.assign(this, { id: null, turn: 0, insights: [] });
+  }
+
+  /** The visitor has left it. Replies that are still on their way are not shown. */
+  abandon() {
+    this.accept = this.catchUp = async () => false;
+    remember("dialogue", null);
   }
 
   rate(helped) {
-    return call("POST", path`v1/dialogues/${this.id}/feedback`, { json: { helped } });
+    return ask("POST", path`v1/dialogues/${this.id}/feedback`, { json: { helped } });
   }
-}
-
-/** Turns are numbered, so one that is sent twice is applied once. */
-async function retried(request) {
-  for (const pause of RETRY_PAUSES) {
-    try {
-      return await request();
-    } catch (problem) {
-      if (![0, 502, 504].includes(problem.status)) throw problem;
-      await new Promise((resume) => setTimeout(resume, pause));
-    }
-  }
-  return request();
 }

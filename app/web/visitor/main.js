@@ -1,137 +1,139 @@
-import { call } from "../common/api.js";
 import { byId, fill, h } from "../common/dom.js";
-import { title } from "../common/format.js";
+import { title, wordsOf } from "../common/format.js";
 import { BeliefPanel } from "./belief.js";
 import { Dialogue } from "./dialogue.js";
-import { Transcript } from "./transcript.js";
+import { Location, needsPosition } from "./location.js";
+import { Outbox } from "./outbox.js";
+import { ask } from "./requests.js";
+import { Suggestions } from "./suggestions.js";
+import { buttons, Transcript } from "./transcript.js";
 import { Voice } from "./voice.js";
 
-const transcript = new Transcript((text) => say({ text }));
-const panel = new BeliefPanel();
-const voice = new Voice({ recorded: (recording) => say({ recording }), failed });
-let towns, dialogue;
-let located = false;
-let queue = Promise.resolve();
+let towns = [];
+let dialogue = null;
+let hasSpoken = false;
 
-function failed(error) {
-  byId("problem").textContent = error.message;
+const panel = new BeliefPanel();
+const suggestions = new Suggestions(say);
+const transcript = new Transcript(() => place.current);
+const voice = new Voice(transcript, { dialogue: () => dialogue, position: () => place.current, replied, failed, listening: clearProblem });
+const place = new Location({ moved: (position) => voice.moved(position), failed });
+const outbox = new Outbox(transcript, {
+  position: () => place.position(),
+  replied: (reply) => (replied(reply), voice.readAloud(reply)),
+});
+
+/** `actions` maps a button's words to what it does. */
+function failed(error, actions = {}) {
+  fill(byId("problem"), h("span", error.message), buttons(actions, clearProblem));
 }
 
-/** One thing at a time, so that what is said while a reply is on its way follows that reply. */
-function inOrder(work) {
-  queue = queue.then(work).catch(failed);
+function clearProblem() {
+  fill(byId("problem"));
+}
+
+function say(text) {
+  voice.hush();
+  suggestions.spend();
+  if (dialogue?.turn) clearProblem();
+  hasSpoken = true;
+  outbox.add(text);
+}
+
+/** Any turn, new or read back. */
+function show(turn) {
+  hasSpoken ||= wordsOf(turn.said) !== null;
+  suggestions.show(turn.suggestions);
+  transcript.addTurn(turn);
+  panel.show(dialogue.insights);
+}
+
+/** A turn that was taken just now. */
+function replied(reply) {
+  if (place.isOn || !needsPosition(reply)) return;
+  const askAgain = () => place.start().then(() => place.current && say(wordsOf(reply.said)));
+  transcript.addNotice("My location is off, so I don't know where you are.", { "Use my location": askAgain });
 }
 
 const townNamed = (name) => towns.find((town) => town.name.toLowerCase() === name?.toLowerCase());
 
-function begin(town) {
-  dialogue = new Dialogue(town.name);
+async function begin(town) {
+  const begun = (dialogue = new Dialogue(town.name, show));
   transcript.clear(town);
+  suggestions.show();
   panel.show([]);
+  const greet = async () => {
+    await begun.accept(await begun.take());
+    if (begun === dialogue) outbox.open(begun);
+  };
+  await persist(greet);
 }
 
-async function resume(wanted) {
-  const kept = await Dialogue.resume();
-  const town = townNamed(kept?.log.town);
-  if (!town || (wanted && wanted !== town)) return false;
-  dialogue = kept.dialogue;
-  transcript.clear(town);
-  for (const turn of kept.log.turns) {
-    transcript.addVisitor(turn.said ?? {});
-    transcript.addReply(turn);
-  }
-  transcript.showVerdict(kept.log.helped ?? null);
-  panel.show(dialogue.insights);
-  return true;
-}
-
-function say(input) {
-  voice.hush();
-  inOrder(() => take(input));
-}
-
-async function take(input) {
-  if (dialogue.done) begin(townNamed(dialogue.town));
-  byId("problem").textContent = "";
-  const typed = transcript.addVisitor({ text: input.text });
-  transcript.showThinking(true);
-  try {
-    const reply = await dialogue.take({ ...input, position: located ? await position() : undefined });
-    if (reply.asr) transcript.addVisitor(reply.said);
-    transcript.addReply(reply);
-    panel.show(dialogue.insights);
-    voice.replied(reply);
-  } catch (problem) {
-    typed?.remove();
-    byId("words").value ||= input.text ?? "";
-    await recover(problem);
-  } finally {
-    transcript.showThinking(false);
-  }
-}
-
-/** The dialogue may have expired, or have gone on in a copy of this tab. */
-async function recover(problem) {
-  if (!dialogue.id || ![404, 409, 410].includes(problem.status)) throw problem;
-  const before = dialogue.turn;
-  if (problem.status === 409 && (await resume()) && dialogue.turn > before) {
-    throw new Error("The conversation had moved on. Please say that again.");
-  }
-  begin(townNamed(dialogue.town));
-  await take({});
-  throw new Error("That conversation had ended, so this is a new one.");
-}
-
-function position() {
-  return new Promise((found) =>
-    navigator.geolocation.getCurrentPosition(
-      ({ coords: { latitude, longitude } }) => found({ latitude, longitude }),
-      () => {
-        byId("locate").ariaPressed = located = false;
-        failed(new Error("I can't tell where you are. Allow your location in the browser."));
-        found();
-      },
-      { maximumAge: 60_000, timeout: 8_000 },
-    ),
-  );
-}
-
-function restart() {
-  const town = townNamed(byId("town").value);
+function restart(town) {
   voice.cancel();
-  inOrder(() => {
-    begin(town);
-    return take({});
-  });
+  dialogue?.abandon();
+  outbox.clear();
+  clearProblem();
+  hasSpoken = false;
+  const query = new URLSearchParams(location.search);
+  if (towns.length > 1) query.set("town", town.name);
+  history.replaceState(null, "", `?${query}`);
+  begin(town);
 }
+
+/** Starting again clears the page, so it is asked about first if there is anything to lose. */
+function offerRestart(town) {
+  const isMove = town.name !== dialogue.town;
+  byId("confirm").hidden = !hasSpoken;
+  if (!hasSpoken) return restart(town);
+  byId("confirm-question").textContent = `${isMove ? "Another town" : "A new chat"} clears this conversation.`;
+  byId("confirm-yes").textContent = isMove ? `Go to ${title(town.name)}` : "Start again";
+  byId("confirm-yes").onclick = () => (closeOffer(), restart(town));
+}
+
+function closeOffer() {
+  if (byId("confirm").contains(document.activeElement)) byId("restart").focus();
+  byId("confirm").hidden = true;
+  byId("town").value = dialogue.town;
+}
+
+async function load() {
+  towns = await ask("GET", "v1/towns");
+  if (!towns.length) throw new Error("This guide has no town yet.");
+  fill(byId("town"), towns.map(({ name }) => h("option", { value: name }, title(name)))).hidden = towns.length < 2;
+  voice.offer();
+  const asked = new URLSearchParams(location.search).get("town");
+  const kept = await Dialogue.kept(show);
+  const keptTown = townNamed(kept?.town);
+  if (keptTown && keptTown === (townNamed(asked) ?? keptTown)) {
+    dialogue = kept;
+    transcript.clear(keptTown);
+    await kept.catchUp();
+    transcript.showVerdict(kept.helped);
+    return outbox.open(kept);
+  }
+  if (kept) outbox.clear();
+  await begin(townNamed(asked) ?? towns.find((town) => town.default) ?? towns[0]);
+  if (asked && !townNamed(asked)) transcript.addNotice(`I don't know the town in your link, so this is ${title(dialogue.town)}.`);
+}
+
+/** Do the work or, if it fails, say why and offer to do it again. */
+const persist = (work) => work().catch((error) => failed(error, { "Try again": () => persist(work) }));
 
 byId("say").onsubmit = (event) => {
   event.preventDefault();
   const text = byId("words").value.trim();
   byId("words").value = "";
-  if (text) say({ text });
+  if (text) say(text);
 };
-byId("restart").onclick = restart;
+byId("restart").onclick = () => dialogue && offerRestart(townNamed(dialogue.town));
 byId("town").onchange = () => {
-  history.replaceState(null, "", `?${new URLSearchParams({ town: byId("town").value })}`);
-  restart();
+  if (!dialogue) return;
+  const town = townNamed(byId("town").value);
+  town.name === dialogue.town ? closeOffer() : offerRestart(town);
 };
-byId("locate").onclick = () => {
-  byId("locate").ariaPressed = located = !located;
-  if (located) position();
-};
+byId("confirm-no").onclick = closeOffer;
 for (const [id, helped] of [["helped", true], ["not-helped", false]]) {
   byId(id).onclick = () => dialogue.rate(helped).then(() => transcript.showVerdict(helped), failed);
 }
-
-voice.offer().catch(failed);
-inOrder(async () => {
-  towns = await call("GET", "v1/towns");
-  if (!towns.length) throw new Error("This guide has no town yet.");
-  fill(byId("town"), towns.map(({ name }) => h("option", { value: name }, title(name))));
-  const asked = new URLSearchParams(location.search).get("town");
-  if (await resume(townNamed(asked))) return;
-  begin(townNamed(asked) ?? towns.find((town) => town.default) ?? towns[0]);
-  await take({});
-  if (asked && !townNamed(asked)) throw new Error(`I don't know the town in your link, so this is ${title(dialogue.town)}.`);
-});
+persist(load);

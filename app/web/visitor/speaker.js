@@ -4,10 +4,16 @@ import { send } from "../common/api.js";
 
 const HEADER_BYTES = 44;
 const RATE_OFFSET = 24;
+const START_SECONDS = 0.03;
+
+/** Unless Safari is told that the sound is the page's purpose, an iPhone on silent mutes it. */
+export function setAudioSession(type) {
+  if (navigator.audioSession) navigator.audioSession.type = type;
+}
 
 export class Speaker {
   #context;
-  #playing;
+  #reply = null;
   #changed;
 
   constructor(changed) {
@@ -15,60 +21,78 @@ export class Speaker {
   }
 
   get speaking() {
-    return Boolean(this.#playing);
+    return Boolean(this.#reply);
   }
 
-  /** Browsers let sound start only from a tap or a key, so call this in one. */
+  /** Browsers let sound start only from a click, a key or the end of a touch, so call this in one. */
   wake() {
+    if (!this.#context) setAudioSession("playback");
     this.#context ??= new AudioContext();
     this.#context.resume();
     return this.#context;
   }
 
-  async play(route) {
-    this.stop();
-    const playing = (this.#playing = new AbortController());
+  /** Begin a reply, whose sound is then given to `queue`, until `finish`. */
+  begin() {
+    this.#silence();
     const output = new GainNode(this.wake());
     output.connect(this.#context.destination);
-    playing.signal.addEventListener("abort", () => output.disconnect());
+    this.#reply = { output, at: 0, played: null, fetching: new AbortController() };
     this.#changed();
-    try {
-      const response = await send("GET", route, { signal: playing.signal });
-      await this.#schedule(response.body.getReader(), output);
-    } catch (error) {
-      if (!playing.signal.aborted) throw error;
-    } finally {
-      if (this.#playing === playing) this.stop();
-    }
+    return this.#reply;
+  }
+
+  /** `samples` is an Int16Array. */
+  queue(samples, sampleRate) {
+    const reply = this.#reply;
+    if (!reply || !samples.length) return;
+    const buffer = new AudioBuffer({ length: samples.length, sampleRate });
+    buffer.copyToChannel(Float32Array.from(samples, (sample) => sample / 0x8000), 0);
+    const source = new AudioBufferSourceNode(this.#context, { buffer });
+    reply.played = new Promise((resolve) => source.addEventListener("ended", resolve));
+    if (reply.at < this.#context.currentTime) reply.at = this.#context.currentTime + START_SECONDS;
+    source.connect(reply.output);
+    source.start(reply.at);
+    reply.at += buffer.duration;
+  }
+
+  async finish(reply = this.#reply) {
+    await reply?.played;
+    if (this.#reply === reply) this.stop();
   }
 
   stop() {
-    this.#playing?.abort();
-    this.#playing = null;
+    this.#silence();
     this.#changed();
   }
 
-  async #schedule(reader, output) {
-    let [bytes, rate, at, ended] = [new Uint8Array(), 0, 0, null];
-    for (let read; !(read = await reader.read()).done; ) {
-      bytes = new Uint8Array(await new Blob([bytes, read.value]).arrayBuffer());
-      if (!rate && bytes.length >= HEADER_BYTES) {
-        rate = new DataView(bytes.buffer).getUint32(RATE_OFFSET, true);
-        bytes = bytes.slice(HEADER_BYTES);
+  #silence() {
+    this.#reply?.fetching.abort();
+    this.#reply?.output.disconnect();
+    this.#reply = null;
+  }
+
+  /** A whole reply, from the route that streams it as a WAV file. */
+  async play(route) {
+    const reply = this.begin();
+    const { signal } = reply.fetching;
+    try {
+      const reader = (await send("GET", route, { signal })).body.getReader();
+      let [bytes, rate] = [new Uint8Array(), 0];
+      for (let read; !(read = await reader.read()).done; ) {
+        bytes = new Uint8Array(await new Blob([bytes, read.value]).arrayBuffer());
+        if (!rate && bytes.length >= HEADER_BYTES) {
+          rate = new DataView(bytes.buffer).getUint32(RATE_OFFSET, true);
+          bytes = bytes.slice(HEADER_BYTES);
+        }
+        const length = rate && !signal.aborted ? bytes.length >> 1 : 0;
+        this.queue(new Int16Array(bytes.buffer, 0, length), rate);
+        bytes = bytes.slice(2 * length);
       }
-      const length = rate ? bytes.length >> 1 : 0;
-      if (!length) continue;
-      const buffer = new AudioBuffer({ length, sampleRate: rate });
-      const samples = new Int16Array(bytes.buffer, 0, length);
-      buffer.copyToChannel(Float32Array.from(samples, (sample) => sample / 0x8000), 0);
-      bytes = bytes.slice(2 * length);
-      const source = new AudioBufferSourceNode(this.#context, { buffer });
-      ended = new Promise((resolve) => source.addEventListener("ended", resolve));
-      at = Math.max(at, this.#context.currentTime + 0.03);
-      source.connect(output);
-      source.start(at);
-      at += buffer.duration;
+    } catch (error) {
+      if (!signal.aborted) throw error;
+    } finally {
+      this.finish(reply);
     }
-    await ended;
   }
 }

@@ -1,59 +1,75 @@
-// What the visitor sees of the dialogue: bubbles, venue cards, suggestions and the question of
-// whether it helped.
+// What the visitor sees of the dialogue: bubbles, what each reply shows, and the question of
+// whether it helped. Messages that have no reply yet stay at the end.
 
 import { guideBubble, visitorBubble } from "../common/bubbles.js";
 import { byId, fill, h } from "../common/dom.js";
 import { count, title } from "../common/format.js";
-import { venueCard } from "./venue.js";
+import { all, sourceList, venueCards, wishList } from "./cards.js";
+import { withPhoneLinks } from "./phones.js";
 
 const TURNS_BEFORE_FEEDBACK = 4;
 
 export class Transcript {
   #town;
-  #venue;
-  #suggested;
+  #position;
+  #shown = {};
+  #lastSaid = null;
 
-  constructor(suggested) {
-    this.#suggested = suggested;
+  /** `position()` says where the visitor is. */
+  constructor(position) {
+    this.#position = position;
   }
 
   clear(town) {
     this.#town = town;
-    this.#venue = null;
+    this.#shown = {};
     document.title = `${title(town.name)} · Cicerone`;
     byId("town").value = town.name;
     byId("town-name").textContent = title(town.name);
     byId("town-facts").textContent = [count(town.venues, "place"), town.credit].filter(Boolean).join(" · ");
-    fill(byId("transcript"));
-    fill(byId("suggestions"));
+    fill(byId("transcript"), [...byId("transcript").querySelectorAll(".pending")]);
     byId("feedback").hidden = true;
     this.showVerdict(null);
   }
 
-  /** Gives the bubble, so that it can be taken back. */
-  addVisitor(said) {
-    const bubble = visitorBubble(said);
-    if (bubble) this.#add(bubble);
-    return bubble;
+  /** A message on its way. The result changes or removes it. */
+  addPending(said) {
+    const state = h("div.state");
+    const element = h("div.pending", visitorBubble(said), state);
+    const show = (failed, ...parts) => {
+      element.classList.toggle("failed", failed);
+      fill(state, ...parts);
+      this.#scrollToEnd();
+    };
+    byId("transcript").append(element);
+    return {
+      remove: () => element.remove(),
+      showState: (words) => show(false, words),
+      showWords: (text) => element.firstChild.replaceWith(visitorBubble({ asr: [{ text }] })),
+      showFailure: (cause, actions) => show(true, h("span", `Not answered. ${cause}`), buttons(actions)),
+    };
   }
 
-  addReply(reply) {
-    const venue = reply.venue && JSON.stringify([reply.venue.name, reply.venue.address]);
-    if (venue || reply.done || reply.turn >= TURNS_BEFORE_FEEDBACK) byId("feedback").hidden = false;
-    const hadFocus = byId("suggestions").contains(document.activeElement);
-    const buttons = (reply.suggestions ?? []).map((words) =>
-      h("button.button", { onclick: () => this.#suggested(words) }, words),
-    );
-    fill(byId("suggestions"), buttons).scrollLeft = 0;
-    if (hadFocus) (buttons[0] ?? byId("scroller")).focus();
-    this.#add(guideBubble(reply.text));
-    if (venue && venue !== this.#venue) this.#add(venueCard(reply.venue, this.#town));
-    this.#venue = venue ?? this.#venue;
+  addTurn(turn) {
+    const venues = turn.venues?.length ? turn.venues : [turn.venue].filter(Boolean);
+    if (venues.length || turn.done || turn.turn >= TURNS_BEFORE_FEEDBACK) byId("feedback").hidden = false;
+    const [said, reply] = [visitorBubble(turn.said), guideBubble("")];
+    said?.classList.add("settled");
+    fill(reply.lastChild, withPhoneLinks(turn.text, venues.flatMap((venue) => all(venue, "phone"))));
+    this.#lastSaid = said ?? reply;
+    this.#add(said, reply, turn.sources?.length && sourceList(turn.sources), this.#news(turn, venues));
+  }
+
+  /** `actions` maps a button's words to what it does. The notice goes once one is pressed. */
+  addNotice(words, actions = {}) {
+    const notice = h("div.notice", h("span", words), buttons(actions, () => notice.remove()));
+    this.#add(notice);
   }
 
   showThinking(thinking) {
     byId("thinking").hidden = !thinking;
-    this.#scroll();
+    if (thinking) this.#scrollToEnd();
+    else this.#scrollToReply();
   }
 
   showVerdict(helped) {
@@ -62,12 +78,35 @@ export class Transcript {
     byId("not-helped").ariaPressed = helped === false;
   }
 
-  #add(element) {
-    byId("transcript").append(element);
-    this.#scroll();
+  /** Cards, unless these venues' are the last that were shown. New wishes are shown all the same. */
+  #news(turn, venues) {
+    if (!venues.length) return null;
+    const before = this.#shown;
+    this.#shown = {
+      venues: JSON.stringify(turn.venue_ids ?? venues.map((venue) => venue.name)),
+      wishes: JSON.stringify(turn.wishes ?? []),
+    };
+    if (before.venues === this.#shown.venues) return before.wishes !== this.#shown.wishes && wishList(turn.wishes);
+    return venueCards(venues, turn, this.#town, this.#position(), () => this.#scrollToReply());
   }
 
-  #scroll() {
+  #add(...elements) {
+    const firstPending = byId("transcript").querySelector(".pending");
+    for (const element of elements.filter(Boolean)) byId("transcript").insertBefore(element, firstPending);
+    this.#scrollToReply();
+  }
+
+  #scrollToEnd() {
     byId("scroller").scrollTop = byId("scroller").scrollHeight;
   }
+
+  /** As far as the end, but never so far that tall cards push the reply's words out of sight. */
+  #scrollToReply() {
+    this.#scrollToEnd();
+    if (!this.#lastSaid?.isConnected || byId("transcript").querySelector(".pending")) return;
+    byId("scroller").scrollTop = Math.min(byId("scroller").scrollTop, this.#lastSaid.offsetTop - 8);
+  }
 }
+
+export const buttons = (actions, pressed) =>
+  Object.entries(actions).map(([words, act]) => h("button.button", { onclick: () => (pressed?.(), act()) }, words));

@@ -23,6 +23,7 @@ OPEN = {
     "GET /v1/towns/{town}/venues",
     "POST /v1/turns/audio",
     "GET /v1/dialogues/{dialogue_id}/turns/{turn}/audio",
+    "POST /v1/towns/{town}/cards",
     "WS /v1/voice",
     "GET /v1/speech",
     "POST /v1/speech",

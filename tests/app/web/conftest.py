@@ -8,21 +8,27 @@ from tests.app.speech.conftest import models, recordings, say, speaking  # noqa:
 from tests.programs import missing
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--mute-audio"]
+PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
 @pytest.fixture(scope="module")
-def launch():
+def playwright():
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def launch(playwright):
     """Starts the system's Chromium with more flags."""
     path = (
         os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     )
     if path is None:
         missing("Chromium")
-    from playwright.sync_api import expect, sync_playwright
-
-    expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+    return lambda *flags: playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
 
 
 @pytest.fixture(scope="module")
@@ -32,10 +38,10 @@ def browser(launch):
 
 
 @contextmanager
-def watched_page(browser, server):
+def watched_page(browser, server, **device):
     """A page that fails its test by a script error, a policy violation or a request elsewhere."""
     faults = []
-    with closing(browser.new_context(base_url=server.url)) as context:
+    with closing(browser.new_context(base_url=server.url, **device)) as context:
         page = context.new_page()
         page.on("pageerror", faults.append)
         page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
@@ -48,4 +54,11 @@ def watched_page(browser, server):
 @pytest.fixture
 def page(browser, server):
     with watched_page(browser, server) as page:
+        yield page
+
+
+@pytest.fixture
+def phone(browser, server):
+    """A page on a small touch screen."""
+    with watched_page(browser, server, **PHONE) as page:
         yield page
