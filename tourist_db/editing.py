@@ -12,6 +12,7 @@ from tourist_db import hours, store
 from tourist_db.importing.columns import Choices
 from tourist_db.importing.meaning import understand
 from tourist_db.importing.table import Table
+from tourist_db.notes import store as notes
 from tourist_db.record import Customs, TownRecord
 from tourist_db.tables import towns
 from tourist_db.town import Town
@@ -77,6 +78,7 @@ def delete_venue(connection: sa.Connection, town: Town, venue_id: int) -> None:
     record = _take(connection, town.name)
     store.read_venue(connection, record, venue_id)
     store.advance(connection, record)
+    notes.forget_venue(connection, town.name, venue_id)
     store.remove(connection, record.edition, venue_id)
 
 
@@ -122,3 +124,4 @@ def delete_town(connection: sa.Connection, town: Town) -> None:
     record = _take(connection, town.name)
     record.edition, record.customs = None, Customs()
     store.advance(connection, record)
+    notes.forget_town(connection, town.name)

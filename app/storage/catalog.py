@@ -1,6 +1,7 @@
 """This server's copy of the towns and policies, kept in step with the database."""
 
 import threading
+from functools import partial
 from pathlib import Path
 
 from app.dialogue.belief.weights import load_weights
@@ -14,6 +15,7 @@ from policy_store import store as policies
 from policy_store.policy import Policy
 from policy_store.spaces import FORM_SLOTS
 from tourist_db import store as towns
+from tourist_db.notes import store as notes
 from tourist_db.town import Town
 
 CACHED_POLICIES = 32
@@ -47,7 +49,18 @@ class Catalog:
                 current[name] = (
                     held if held and held.town.revision == revision else self._load(name)
                 )
+            self._refresh_notes([listener.town for listener in current.values()])
             self._listeners = current
+
+    def _refresh_notes(self, current: list[Town]) -> None:
+        revisions = self._database.run(notes.revisions)
+        for town in current:
+            if before := self._listeners.get(town.name):
+                town.notes = before.town.notes
+            if town.notes.revision != revisions.get(town.name, 0):
+                town.notes = self._database.run(
+                    partial(notes.read, town=town.name, held=town.notes)
+                )
 
     def refresh_serving(self) -> None:
         with self._serving_lock:

@@ -9,6 +9,7 @@ from msgspec import Raw
 from cicerone.client.connection import Connection
 from cicerone.client.dialogues import Dialogues
 from cicerone.client.jobs import Jobs
+from cicerone.client.notes import Notes
 from cicerone.client.policies import Policies
 from cicerone.client.towns import Towns
 from cicerone.errors import Invalid
@@ -44,6 +45,7 @@ class Client:
         self.connection = Connection(settings.url, token, retry_for, transport)
         self.dialogues = Dialogues(self.connection)
         self.jobs = Jobs(self.connection)
+        self.notes = Notes(self.connection)
         self.policies = Policies(self.connection)
         self.towns = Towns(self.connection)
 

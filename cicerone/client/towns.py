@@ -21,7 +21,7 @@ from cicerone.wire.towns import (
 )
 
 
-def _path(town: str, *rest: object) -> str:
+def town_path(town: str, *rest: object) -> str:
     if "/" in town or not town.strip(". "):
         raise Invalid(f"{town!r} can't name a town. Use letters, digits, spaces and hyphens.")
     return "/".join(["/v1/towns", segment(town), *map(str, rest)])
@@ -42,10 +42,10 @@ class Towns:
         raise NotFound("The server's default town has not been imported. Name a town.")
 
     def get(self, town: str) -> TownDetails:
-        return self._connection.call(TownDetails, "GET", _path(town))
+        return self._connection.call(TownDetails, "GET", town_path(town))
 
     def delete(self, town: str) -> None:
-        self._connection.send("DELETE", _path(town), repeatable=False)
+        self._connection.send("DELETE", town_path(town), repeatable=False)
 
     def import_files(
         self,
@@ -84,12 +84,19 @@ class Towns:
             files=[("files", (path.name, path.read_bytes())) for path in paths],
         )
         response = self._connection.send(
-            "POST", _path(town, "import"), form.read(), None, False, form.headers["content-type"]
+            "POST",
+            town_path(town, "import"),
+            form.read(),
+            None,
+            False,
+            form.headers["content-type"],
         )
         return ImportReport.model_validate_json(response.content)
 
     def export(self, town: str, format: Literal["csv", "geojson"] = "csv") -> bytes:
-        return self._connection.send("GET", _path(town, "export"), query={"format": format}).content
+        return self._connection.send(
+            "GET", town_path(town, "export"), query={"format": format}
+        ).content
 
     def venues(
         self,
@@ -100,22 +107,24 @@ class Towns:
         **wanted: str | Sequence[str],
     ) -> VenuePage:
         query = {"limit": limit, "offset": offset, **wanted}
-        return self._connection.call(VenuePage, "GET", _path(town, "venues"), query=query)
+        return self._connection.call(VenuePage, "GET", town_path(town, "venues"), query=query)
 
     def add_venue(self, town: str, fields: Mapping[str, Any]) -> FlatVenue:
-        path = _path(town, "venues")
+        path = town_path(town, "venues")
         return self._connection.call(FlatVenue, "POST", path, to_json(fields), repeatable=False)
 
     def change_venue(self, town: str, venue_id: int, fields: Mapping[str, Any]) -> FlatVenue:
         """Slots that are left out stay as they are, and None makes one unknown."""
-        path = _path(town, "venues", venue_id)
+        path = town_path(town, "venues", venue_id)
         return self._connection.call(FlatVenue, "PATCH", path, to_json(fields))
 
     def delete_venue(self, town: str, venue_id: int) -> None:
-        self._connection.send("DELETE", _path(town, "venues", venue_id), repeatable=False)
+        self._connection.send("DELETE", town_path(town, "venues", venue_id), repeatable=False)
 
     def add_synonyms(self, town: str, synonyms: Synonyms) -> Synonyms:
-        return self._connection.call(Synonyms, "POST", _path(town, "synonyms"), to_json(synonyms))
+        return self._connection.call(
+            Synonyms, "POST", town_path(town, "synonyms"), to_json(synonyms)
+        )
 
     def snapshot(self, town: str) -> TownSnapshot:
-        return self._connection.call(TownSnapshot, "GET", _path(town, "snapshot"))
+        return self._connection.call(TownSnapshot, "GET", town_path(town, "snapshot"))

@@ -1,7 +1,9 @@
 """One revision of a town's notes, in memory."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+from tourist_db.notes.facilities import Facilities
 from tourist_db.notes.note import NOTICE, Note
 
 
@@ -16,6 +18,10 @@ class Notebook:
             self._by_venue.setdefault(note.venue_id, []).append(note)
         self.notices = [note for note in self.by_ref.values() if note.kind == NOTICE]
         """Some may be of venues that an import has since removed."""
+
+    @cached_property
+    def facilities(self) -> Facilities:
+        return Facilities(self.by_ref.values())
 
     def __len__(self) -> int:
         return len(self.by_ref)

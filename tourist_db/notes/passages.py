@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from tourist_db.meaning.encoder import WIDTH, Vectors, encoder, unit
 from tourist_db.notes.note import REVIEW, Note
+from tourist_db.notes.terms import without_name, words_of
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:St|Mr|Dr|Mt)\.)\s+(?![a-z])|\s*\n\s*")
 
@@ -21,28 +22,25 @@ def sentences(text: str) -> list[str]:
     return [sentence for sentence in _SENTENCE_END.split(text) if sentence]
 
 
-def without_name(text: str, name: str) -> str:
-    """The text with "it" for the venue's name, which would outweigh what is said of the venue."""
-    if not name:
-        return text
-    return re.sub(rf"(?i)(?<!\w)(the )?{re.escape(name)}(?!\w)", "it", text)
-
-
-def passages(note: Note, name: str) -> list[str]:
-    """A review's sentences; of another note, its question and its text as one."""
-    texts = sentences(note.text) if note.kind == REVIEW else [f"{note.question or ''} {note.text}"]
-    return [without_name(text, name) for text in texts]
-
-
 def embed(notes: Sequence[Note], names: Sequence[str]) -> list[Note]:
-    """The notes with their vectors, a byte for each number. `names` are their venues'."""
-    texts = [passages(note, name) for note, name in zip(notes, names, strict=True)]
-    rows = {text: row for row, text in enumerate({text: 0 for own in texts for text in own})}
-    vectors = encoder().vectors(list(rows))
+    """The notes with their vectors, a byte for each number. `names` are their venues'.
+
+    Reviews get none. They are long and many, and are found as well by their terms alone.
+    """
+    texts = {
+        note.ref: " ".join(without_name(words_of(f"{note.question or ''} {note.text}"), name))
+        for note, name in zip(notes, names, strict=True)
+        if note.kind != REVIEW and not note.vectors
+    }
+    if not texts:
+        return list(notes)
+    distinct = list(dict.fromkeys(texts.values()))
+    vectors = encoder().vectors(distinct)
     packed = np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True)).astype(np.int8)
+    vector_of = {text: row.tobytes() for text, row in zip(distinct, packed, strict=True)}
     return [
-        replace(note, vectors=packed[[rows[text] for text in own]].tobytes())
-        for note, own in zip(notes, texts, strict=True)
+        replace(note, vectors=vector_of[texts[note.ref]]) if note.ref in texts else note
+        for note in notes
     ]
 
 
