@@ -4,10 +4,12 @@ import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from cicerone.errors import Conflict, NotFound
 from cicerone.runtime import engines
+from cicerone.runtime.job_records import JobRecords
 from cicerone.wire import jobs
 from cicerone.wire.jobs import EvaluateJob, Job, Progress, Status, TrainJob
 
@@ -26,18 +28,19 @@ STATUSES: dict[str, Status] = {
 class JobQueue:
     def __init__(self, url: str) -> None:
         self._url = url
-        self._engine = engines.create_engine(url, pool_pre_ping=True)
+        self._engine = engines.create_engine(url, engines.QUICK, pool_pre_ping=True)
         self._client: DBOSClient | None = None
         self._lock = threading.Lock()
 
     @property
     def _dbos(self) -> "DBOSClient":
         # Opened on first use: a server that only talks starts faster and smaller without it.
+        if self._client is None:
+            engines.wait_for(self._engine, 0.5)  # DBOS's own connection has no time limits
         with self._lock:
             if self._client is None:
                 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer
 
-                engines.wait_for(self._engine, 0.5)
                 DBOS.migrate(self._url)
                 self._client = DBOSClient(
                     system_database_engine=self._engine,
@@ -46,6 +49,13 @@ class JobQueue:
                     retry_connection_errors=False,
                 )
             return self._client
+
+    @cached_property
+    def _records(self) -> JobRecords:
+        return JobRecords(self._engine)
+
+    def live_workers(self) -> int:
+        return self._records.live_workers()
 
     def submit(self, request: TrainJob | EvaluateJob) -> Job:
         dbos = self._dbos
@@ -88,8 +98,18 @@ class JobQueue:
         status = self.get(job_id).status
         if status in ("succeeded", "failed"):
             raise Conflict(f"The job has already {status}, so there is nothing to cancel.")
-        self._dbos.cancel_workflow(job_id, cancel_children=True)
+        if not self._cancel([job_id]):
+            raise Conflict("The job is already storing its policy. Delete that if it is unwanted.")
+        # A grid queues no more parts now, so this list of them is whole.
+        if parts := self._dbos.list_workflows(parent_workflow_id=job_id, load_output=False):
+            self._cancel([part.workflow_id for part in parts])
         return self.get(job_id)
+
+    def _cancel(self, job_ids: Sequence[str]) -> bool:
+        """Cancel those that have not begun to store a policy. Returns whether there were any."""
+        if cancellable := self._records.claim(job_ids, "cancel"):
+            self._dbos.cancel_workflows(cancellable)
+        return bool(cancellable)
 
     def close(self) -> None:
         if self._client is not None:
@@ -121,7 +141,7 @@ class JobQueue:
 
 
 def _whole(grid: Job, parts: Sequence[Job]) -> Job:
-    """A grid's own workflow only queues its parts, so the rest is read off them."""
+    """Give a grid the status and progress of its parts. Its own workflow only queues them."""
     statuses = {grid.status, *(part.status for part in parts)}
     endings: tuple[Status, ...] = ("cancelled", "failed", "succeeded")
     unfinished = not statuses.issubset(endings)

@@ -1,6 +1,7 @@
 """SQL engines as the server and the worker both want them: durable, and quick to give up."""
 
 import time
+from dataclasses import dataclass
 from typing import Any
 
 import msgspec
@@ -22,7 +23,23 @@ _POSTGRES = {
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 
 
-def create_engine(url: str, **options: Any) -> sa.Engine:
+@dataclass(frozen=True)
+class Timeouts:
+    """On PostgreSQL, where the database or another of its clients may freeze."""
+
+    answer_seconds: float
+    """How long to wait for the answer to one statement."""
+    idle_seconds: float
+    """How long the database lets a silent transaction keep its locks."""
+
+
+QUICK = Timeouts(answer_seconds=PATIENCE_SECONDS, idle_seconds=3)
+"""A frozen server loses its locks before a turn that waits for them gives up."""
+LONG = Timeouts(answer_seconds=15, idle_seconds=60)
+"""For imports and reports. A server that is stopping waits longer than this for its requests."""
+
+
+def create_engine(url: str, timeouts: Timeouts | None = None, **options: Any) -> sa.Engine:
     is_sqlite = url.startswith("sqlite")
     engine = sa.create_engine(
         url,
@@ -35,6 +52,11 @@ def create_engine(url: str, **options: Any) -> sa.Engine:
     )
     if is_sqlite:
         sa.event.listen(engine, "connect", _configure_sqlite)
+    elif timeouts:
+        from cicerone.runtime.postgres import limit_waits
+
+        lock_seconds = PATIENCE_SECONDS - 0.5  # so that the database's own refusal comes first
+        limit_waits(engine, timeouts.answer_seconds, lock_seconds, timeouts.idle_seconds)
     return engine
 
 

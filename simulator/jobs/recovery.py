@@ -7,22 +7,28 @@ so mistaking a slow worker for a dead one costs only the step that it was in.
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import sqlalchemy as sa
 from dbos import DBOS, WorkflowStatus
 
 from cicerone.runtime.engines import AWAY, cause_of
+from cicerone.runtime.job_records import JobRecords
 from cicerone.runtime.logs import logger
-from cicerone.wire import jobs
 
 MARKS_PER_TIMEOUT = 6
+STOP_SECONDS = 2
+"""How long a job that was cancelled or handed on may take to stop by itself."""
 
 
 class Watch:
-    def __init__(self, worker_id: str, timeout: float, engine: sa.Engine) -> None:
-        self._worker_id, self._timeout, self._engine = worker_id, timeout, engine
+    """`restart` is called to end a job that won't stop: a thread in a long fit can't be ended."""
+
+    def __init__(
+        self, worker_id: str, timeout: float, records: JobRecords, restart: Callable[[], None]
+    ) -> None:
+        self._worker_id, self._timeout, self._records = worker_id, timeout, records
+        self._restart = restart
         self._held: dict[threading.Event, str] = {}
         self._marking: set[threading.Event] = set()
         self._silence: dict[tuple[str, int | None], int] = {}
@@ -59,10 +65,12 @@ class Watch:
         running = DBOS.list_workflows(status="PENDING", load_input=False, load_output=False)
         mine = {job.workflow_id for job in running if job.executor_id == self._worker_id}
         for lost, job_id in held.items():
-            if job_id not in mine:
-                lost.set()
-            elif lost in self._marking:
+            if job_id in mine and lost in self._marking:
                 DBOS.update_workflow_attributes(job_id, {"worker": self._worker_id})
+            elif job_id not in mine and not lost.is_set():
+                lost.set()
+                threading.Timer(STOP_SECONDS, self._restart_if_held, [lost]).start()
+        self._records.note_alive(self._worker_id, self._timeout)
         self._hand_on_silent(running)
         self._drop_spent_checkpoints()
 
@@ -74,16 +82,18 @@ class Watch:
                 logger.warning("Job %s has lost its worker, and is queued again.", mark[0])
                 DBOS.recover_workflows([workers[mark] or ""])
 
+    def _restart_if_held(self, lost: threading.Event) -> None:
+        if job_id := self._held.get(lost):
+            logger.info("Job %s has not stopped, so this worker starts afresh.", job_id)
+            self._restart()
+
     def _drop_spent_checkpoints(self) -> None:
-        """They hold every sample, and DBOS can delete them only along with the job's outcome."""
-        schema = None if self._engine.dialect.name == "sqlite" else "dbos"
-        steps = sa.table("operation_outputs", sa.column("workflow_uuid"), schema=schema)
-        names = ("workflow_uuid", "status", "application_name")
-        workflows = sa.table("workflow_status", *map(sa.column, names), schema=schema)
-        ended = sa.exists().where(
-            workflows.c.workflow_uuid == steps.c.workflow_uuid,
-            workflows.c.application_name == jobs.APPLICATION,
-            workflows.c.status.not_in(["ENQUEUED", "PENDING"]),
-        )
-        with self._engine.begin() as connection:
-            connection.execute(steps.delete().where(ended))
+        if kept := self._records.jobs_with_results():
+            unfinished = DBOS.list_workflows(
+                workflow_ids=[*kept],
+                status=["ENQUEUED", "PENDING"],
+                load_input=False,
+                load_output=False,
+            )
+            if spent := kept - {job.workflow_id for job in unfinished}:
+                self._records.drop_results(spent)

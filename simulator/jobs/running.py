@@ -25,6 +25,8 @@ class Run:
     client: Client
     checkpoint: Callable[[Callable[[], Any]], Any] = lambda work: work()
     """Does work whose result is JSON, or recalls that result if the job is being resumed."""
+    commit_to_finishing: Callable[[], None] = lambda: None
+    """Raises if the job has been cancelled. Once it has returned, a cancel is refused."""
     report: Callable[[Progress], None] = lambda progress: None
     progress: Progress = field(default_factory=Progress)
 

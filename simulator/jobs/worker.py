@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import httpx
@@ -20,11 +21,13 @@ from pydantic import TypeAdapter
 from cicerone.client import Client
 from cicerone.errors import Conflict, Invalid, NotFound, Unauthorized, Unavailable, UnknownTown
 from cicerone.runtime import engines
+from cicerone.runtime.job_records import JobRecords
 from cicerone.runtime.logs import log_as_json, logger
 from cicerone.runtime.process import settle_heap
 from cicerone.runtime.settings import Settings
 from cicerone.wire import jobs
 from cicerone.wire.jobs import EvaluateJob, JobRequest, TrainJob
+from simulator.jobs.checkpoints import Checkpoints
 from simulator.jobs.recovery import Watch
 from simulator.jobs.running import Run, evaluate
 from simulator.jobs.training import train
@@ -32,6 +35,8 @@ from simulator.jobs.training import train
 SERVER_PATIENCE_SECONDS = 3600
 TOWN_PATIENCE_SECONDS = 30
 POLL_SECONDS = 0.25
+MAX_FRUITLESS_STARTS = 3
+"""A job that loses this many workers in a row, with no step done, is what kills them."""
 PART_PRIORITY = 10
 """Lower goes first, so a single job does not wait for the whole of a grid."""
 
@@ -49,10 +54,11 @@ def run_worker(until_input_closes: bool) -> None:
             "--data-dir, or its CICERONE_DATABASE_URL."
         )
     log_as_json(settings.log_level)
-    engine = engines.create_engine(settings.jobs_database, pool_pre_ping=True)
+    engine = engines.create_engine(settings.jobs_database, engines.LONG, pool_pre_ping=True)
     engines.wait_for(engine)
     worker_id = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(4)}"
-    watch = Watch(worker_id, settings.worker_timeout, engine)
+    records = JobRecords(engine)
+    watch = Watch(worker_id, settings.worker_timeout, records, partial(_restart, worker_id))
     DBOS(
         config={
             "name": jobs.APPLICATION,
@@ -68,7 +74,7 @@ def run_worker(until_input_closes: bool) -> None:
     dbos_logger = logging.getLogger("dbos")
     dbos_logger.handlers, dbos_logger.propagate = [], True
     dbos_logger.addFilter(_is_no_refusal)
-    _register_workflow(settings, watch)
+    _register_workflow(settings, watch, records)
     DBOS.launch()
     DBOS.register_queue(jobs.QUEUE, worker_concurrency=1, polling_interval_sec=POLL_SECONDS)
     threading.Thread(target=watch.run, daemon=True).start()
@@ -80,7 +86,17 @@ def run_worker(until_input_closes: bool) -> None:
         else:
             print(f"Worker {worker_id} is ready; it talks to {settings.url}", flush=True)
             threading.Event().wait()
-    # Hand a running job on at once. Should the database be away, the other workers will do it.
+    _hand_over(worker_id)
+
+
+def _restart(worker_id: str) -> None:
+    """Replace this process with a new worker, under the same process id."""
+    _hand_over(worker_id)
+    os.execv(sys.executable, sys.orig_argv)
+
+
+def _hand_over(worker_id: str) -> None:
+    """Queue a running job again at once. If the database is away, other workers will do it."""
     handover = threading.Thread(target=DBOS.recover_workflows, args=[[worker_id]], daemon=True)
     handover.start()
     handover.join(2)
@@ -93,12 +109,14 @@ def _is_no_refusal(record: logging.LogRecord) -> bool:
     return not isinstance(error, (Conflict, Invalid, NotFound, cancelled))
 
 
-def _register_workflow(settings: Settings, watch: Watch) -> None:
+def _register_workflow(settings: Settings, watch: Watch, records: JobRecords) -> None:
     @DBOS.workflow(name=jobs.WORKFLOW)
     def job(request: Json) -> Json:
         wanted = _REQUEST.validate_python(request)
         with watch.holding(DBOS.workflow_id or "") as lost:
-            return _fan_out(job, wanted) if wanted.grid else _work(settings, wanted, lost)
+            if wanted.grid:
+                return _fan_out(job, wanted)
+            return _work(settings, records, wanted, lost)
 
 
 def _fan_out(job: Callable[[Json], Json], grid: TrainJob | EvaluateJob) -> Json:
@@ -115,8 +133,19 @@ def _lacks_town(response: httpx.Response) -> bool:
     return b'"type":"%s"' % UnknownTown.problem_type.encode() in response.read()
 
 
-def _work(settings: Settings, wanted: TrainJob | EvaluateJob, lost: threading.Event) -> Json:
-    started = time.monotonic()
+def _work(
+    settings: Settings, records: JobRecords, wanted: TrainJob | EvaluateJob, lost: threading.Event
+) -> Json:
+    job_id, started = DBOS.workflow_id or "", time.monotonic()
+    if records.count_start(job_id) > MAX_FRUITLESS_STARTS:
+        raise Invalid(
+            f"{MAX_FRUITLESS_STARTS} workers in a row died at the same step of this job, most "
+            "likely for lack of memory. Ask for fewer dialogues or a smaller learner."
+        )
+
+    def commit_to_finishing() -> None:
+        if not records.claim([job_id], "finish"):
+            raise Conflict("The job has been cancelled.")
 
     def wait_for_town(response: httpx.Response) -> None:
         """The server that took the job has its town, but another may still be loading it."""
@@ -128,7 +157,7 @@ def _work(settings: Settings, wanted: TrainJob | EvaluateJob, lost: threading.Ev
         if lost.is_set():
             raise Conflict("The job has been cancelled, or given to another worker.")
 
-    logger.info("Job %s is running here.", DBOS.workflow_id)
+    logger.info("Job %s is running here.", job_id)
     with Client(settings.url, settings.admin_token, retry_for=SERVER_PATIENCE_SECONDS) as client:
         client.connection.http.event_hooks = {
             "request": [stop_if_lost],
@@ -136,7 +165,8 @@ def _work(settings: Settings, wanted: TrainJob | EvaluateJob, lost: threading.Ev
         }
         run = Run(
             client,
-            checkpoint=lambda step: DBOS.run_step({"name": "checkpoint"}, step),
+            checkpoint=Checkpoints(records, job_id).step,
+            commit_to_finishing=commit_to_finishing,
             report=lambda progress: DBOS.set_event(jobs.PROGRESS_EVENT, progress.model_dump()),
         )
         outcome = train(run, wanted) if isinstance(wanted, TrainJob) else evaluate(run, wanted)

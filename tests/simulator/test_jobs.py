@@ -3,11 +3,13 @@
 import resource
 import signal
 
+import psutil
 import pytest
 import sqlalchemy as sa
 
 from cicerone import EvaluateJob, TrainJob
 from cicerone.errors import CiceroneError, Conflict, Invalid, NotFound
+from cicerone.runtime.job_records import JobRecords
 from cicerone.wire.jobs import Grid
 from tests.helpers import eventually
 
@@ -36,7 +38,9 @@ class Workers:
         return next(process for process in self.processes if f"-{process.pid}-" in worker_id)
 
     def checkpoints(self, job_id):
-        return self._rows("started_at_epoch_ms", "operation_outputs", job_id)
+        query = sa.text("SELECT key FROM job_step_results WHERE job_id = :id")
+        with self.engine.connect() as connection:
+            return connection.scalars(query, {"id": job_id}).all()
 
 
 @pytest.fixture(scope="module")
@@ -140,6 +144,33 @@ def test_cancelling_a_grid_frees_the_workers_and_drops_the_checkpoints(site, wor
     eventually(lambda: not any(workers.checkpoints(part.id) for part in cancelled.parts))
     with pytest.raises(Conflict, match="already succeeded"):
         jobs.cancel(quick.id)
+
+
+def test_cancelling_stops_a_fit(site, workers):
+    if workers.engine.dialect.name != "sqlite":
+        pytest.skip("the same on both databases, and slow")
+    jobs = site.client.jobs
+    endless = {"first_round": 30, "width": 512, "batch": 8192, "sweeps": 100, "epochs": 100}
+    job = jobs.start(TrainJob(dialogues=30, settings=endless))
+    eventually(lambda: jobs.get(job.id).status == "running")
+    worker = psutil.Process(workers.of(job.id).pid)
+    spent = worker.cpu_times().user
+    eventually(lambda: worker.cpu_times().user > spent + 0.7)
+    jobs.cancel(job.id)
+    eventually(lambda: site.log().count(f"-{worker.pid}-") == 2)
+    assert jobs.get(job.id).status == "cancelled"
+
+
+def test_a_job_that_keeps_killing_its_worker_fails(site, workers):
+    job = under_way(site, TRAINING)
+    worker, records = workers.of(job.id), JobRecords(workers.engine)
+    worker.kill()
+    worker.wait()
+    for _ in range(3):  # as if three more had started it and died
+        records.count_start(job.id)
+    with pytest.raises(CiceroneError, match="3 workers in a row died"):
+        site.client.jobs.wait(job.id)
+    workers.add(1)
 
 
 def test_a_job_waits_for_a_town_that_only_another_server_has_yet(pair, workers):
