@@ -74,6 +74,11 @@ def roll_back(connection: sa.Connection, town: str) -> Serving:
     return _append(connection, town, rows[0].number + 1, split, rolls_back_to=further)
 
 
+def forget(connection: sa.Connection, town: str) -> None:
+    """Delete a town's history, which leaves its name with the default policy."""
+    connection.execute(activations.delete().where(activations.c.town == town))
+
+
 def _append(
     connection: sa.Connection, town: str, number: int, split: Split, rolls_back_to: int | None
 ) -> Serving:

@@ -77,12 +77,12 @@ async def take_spoken_turn(
     last = None
     if dialogue_id:
         town, last = await asyncio.to_thread(
-            server.database.run, lambda db: replies.before(db, dialogue_id, turn)
+            server.database.run_quick, lambda db: replies.before(db, dialogue_id, turn)
         )
     place = server.catalog.town(town)
     position = _position(latitude, longitude)
     asr = await speech.recognise(await request.body(), primer(place, last))
-    reply = await server.desk.take(
+    reply = await server.turns.take(
         Turn(
             asr=asr,
             position=position,
@@ -112,7 +112,7 @@ async def speak_reply(
 ) -> WavStream:
     """That reply in its short spoken form: one channel of 16 bits, sent a sentence at a time."""
     reply = await asyncio.to_thread(
-        server.database.run, lambda connection: replies.read(connection, dialogue_id, turn)
+        server.database.run_quick, lambda connection: replies.read(connection, dialogue_id, turn)
     )
     sounds = speech.speak(spoken_form(reply) or [""])
     first = await anext(sounds)  # now, while an error can still be answered

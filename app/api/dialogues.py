@@ -28,13 +28,13 @@ def read_dialogue(
     dialogue_id: Identifier, server: Server, from_turn: Annotated[int, Query(ge=1, le=10**6)] = 1
 ) -> Dialogue:
     """The turns so far, about 1 MiB at a time. The id can't be guessed, and is the key."""
-    return server.database.run(lambda connection: log.read(connection, dialogue_id, from_turn))
+    return server.database.run_quick(lambda db: log.read(db, dialogue_id, from_turn))
 
 
 @router.post("/v1/dialogues/{dialogue_id}/feedback")
 def give_feedback(dialogue_id: Identifier, feedback: Feedback, server: Server) -> Feedback:
     """Say whether the guide helped. A later answer replaces an earlier one."""
-    server.database.run(lambda db: log.note_feedback(db, dialogue_id, feedback.helped))
+    server.database.run_quick(lambda db: log.note_feedback(db, dialogue_id, feedback.helped))
     return feedback
 
 

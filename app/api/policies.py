@@ -15,7 +15,6 @@ from cicerone.wire.policies import Activation, Draft, Period, PolicyInfo, Policy
 from cicerone.wire.turns import Identifier
 from policy_store import file_format, serving, store
 from policy_store.spaces import SPACES, Space
-from tourist_db import store as towns
 
 router = APIRouter(tags=["policies"], dependencies=OPERATOR)
 
@@ -73,10 +72,7 @@ def delete_policy(policy: Identifier, server: Server) -> None:
 
     def delete(connection: sa.Connection) -> None:
         for town, split in serving.splits(connection).items():
-            if version in split and town not in towns.revisions(connection):
-                # The town has been deleted, but might be imported again.
-                serving.activate(connection, town, Activation(policy=store.DEFAULT))
-            elif version in split:
+            if version in split:
                 raise Conflict(f"{version} serves {town}. Activate another policy there first.")
         if version in dialogues.policies_in_use(connection, server.settings.active_since()):
             raise Conflict(

@@ -31,6 +31,6 @@ async def receive_message(
     ).hex()
     opens = message.message.partition("{")[0].strip() in OPENERS
     turn = Turn(town=town, text=None if opens else message.message)
-    reply = await server.desk.take(turn, sender)
+    reply = await server.turns.take(turn, sender)
     buttons = [RasaButton(title=words, payload=words) for words in reply.suggestions or ()]
     return [RasaReply(recipient_id=message.sender, text=reply.text, buttons=buttons)]

@@ -54,3 +54,4 @@ def least_understood_phrases(
 def delete_dialogue(dialogue_id: Identifier, server: Server) -> None:
     """Remove a dialogue and all its turns, for good."""
     server.database.run(lambda connection: review.delete(connection, dialogue_id))
+    server.database.erase_deleted()

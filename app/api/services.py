@@ -11,7 +11,7 @@ from app.storage import housekeeping
 from app.storage.catalog import Catalog
 from app.storage.database import Database
 from app.storage.job_queue import JobQueue
-from app.turns.service import Desk
+from app.turns.service import TurnService
 from cicerone.runtime.engines import AWAY, cause_of
 from cicerone.runtime.logs import logger
 
@@ -31,36 +31,36 @@ class Services:
         )
         self.catalog.refresh_towns()
         self.catalog.refresh_serving()
-        self.desk = Desk(self.database, self.catalog, settings, self.token)
+        self.turns = TurnService(self.database, self.catalog, settings, self.token)
         self.importing = asyncio.Lock()
         """One import at a time, which bounds their memory."""
-        self.metrics = Metrics(self.desk.answered)
+        self.metrics = Metrics(self.turns.answered)
         self.jobs = JobQueue(settings.jobs_database)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         # Other servers change the database too. Loading a large town must not hold up a swap.
-        chores = (
+        periodic = (
             _repeat(self.catalog.refresh_towns, REFRESH_SECONDS),
             _repeat(self.catalog.refresh_serving, REFRESH_SECONDS),
             _repeat(partial(housekeeping.tidy, self.database, self.settings), TIDY_SECONDS),
         )
-        tasks = [asyncio.create_task(chore) for chore in chores]
+        tasks = [asyncio.create_task(work) for work in periodic]
         try:
             yield
         finally:
             for task in tasks:
                 task.cancel()
-            self.desk.close()
+            self.turns.close()
             self.jobs.close()
-            self.database.engine.dispose()
+            self.database.close()
 
 
-async def _repeat(chore: Callable[[], None], seconds: float) -> None:
+async def _repeat(work: Callable[[], None], seconds: float) -> None:
     failing = False
     while True:
         try:
-            await asyncio.to_thread(chore)
+            await asyncio.to_thread(work)
             failing = False
         except AWAY as error:
             if not failing:

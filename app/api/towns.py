@@ -10,6 +10,7 @@ from fastapi.responses import StreamingResponse
 from pydantic import BeforeValidator
 
 from app.api.access import OPERATOR, Server
+from app.storage import housekeeping
 from cicerone.errors import Conflict, Invalid, NotFound
 from cicerone.wire.towns import (
     FlatVenue,
@@ -152,6 +153,8 @@ def delete_town(town: Identifier, server: Server, afterwards: BackgroundTasks) -
     if server.catalog.town(town).name == server.catalog.default_town:
         raise Conflict(f"{town} is the default town. Set CICERONE_DEFAULT_TOWN to another first.")
     _edit(server, town, editing.delete_town)
+    housekeeping.retire_deleted_towns(server.database)
+    server.catalog.refresh_serving()
     afterwards.add_task(store.sweep, server.database.run)
 
 

@@ -10,7 +10,7 @@ from app.api.access import require_operator, services_of
 from app.api.bodies import describe_body, json_response
 from app.api.problems import diagnose, problem
 from app.dialogue.here_and_now import check_times
-from app.turns.service import Desk
+from app.turns.service import TurnService
 from cicerone.acts import check_user_acts
 from cicerone.errors import Invalid
 from cicerone.records import decode, encode
@@ -40,18 +40,18 @@ _TOKEN_OPTIONAL: dict[str, Any] = {"security": [{}, {"HTTPBearer": []}]}
 )
 async def take_turn(request: Request) -> Response:
     """Say something and get the reply. With the operator's token, the body may be an array."""
-    desk = (await services_of(request)).desk
+    turns = (await services_of(request)).turns
     body = await request.body()
     if body.lstrip().startswith(b"["):
         require_operator(request, "An array of turns")
-        return json_response(await _take_many(desk, body))
+        return json_response(await _take_many(turns, body))
     turn = decode(Turn, body or b"{}")
     if _trains(turn):
         require_operator(request, "Choosing a policy, simulating or exploring")
     if turn.at is not None:
         require_operator(request, "Setting the time with `at`")
     _check(turn)
-    return json_response(await desk.take(turn))
+    return json_response(await turns.take(turn))
 
 
 def _trains(turn: Turn) -> bool:
@@ -79,13 +79,13 @@ def _check(turn: Turn) -> None:
         raise Invalid("Only a simulated turn carries its state. Add `simulated: true`.")
 
 
-async def _take_many(desk: Desk, body: bytes) -> list[object]:
+async def _take_many(turns: TurnService, body: bytes) -> list[object]:
     items = decode(list[Raw], body)
     if len(items) > MAX_TURNS_PER_REQUEST:
         raise Invalid(f"An array has at most {MAX_TURNS_PER_REQUEST} turns. Send fewer at a time.")
     results: list[object] = [*items]
     stored: dict[int, Turn] = {}
-    async with desk.in_order:
+    async with turns.array_lock:
         for start in range(0, len(items), PIECE):
             simulated: dict[int, Turn] = {}
             for place, item in enumerate(items[start : start + PIECE], start):
@@ -94,10 +94,10 @@ async def _take_many(desk: Desk, body: bytes) -> list[object]:
                     (simulated if turn.simulated else stored)[place] = turn
                 except Invalid as error:
                     results[place] = error
-            answered = await desk.simulate([*simulated.values()])
+            answered = await turns.simulate([*simulated.values()])
             for place, result in zip(simulated, answered, strict=True):
                 results[place] = Raw(encode(result)) if isinstance(result, Reply) else result
-    for place, outcome in zip(stored, await desk.store([*stored.values()]), strict=True):
+    for place, outcome in zip(stored, await turns.store([*stored.values()]), strict=True):
         results[place] = outcome
     describe = cache(diagnose)  # turns that fail together share their error
     return [problem(describe(r)) if isinstance(r, BaseException) else r for r in results]

@@ -49,7 +49,7 @@ async def voice(socket: WebSocket, server: Server, speech: ServerSpeech) -> None
         _check_origin(socket, server.settings.origins)
         with _holding_a_place(socket, speech.settings.voice_sockets):
             turn = _first_turn(socket)
-            dialogue = SpokenDialogue(server.database, server.catalog, server.desk, turn)
+            dialogue = SpokenDialogue(server.database, server.catalog, server.turns, turn)
             await dialogue.primer()
             await speech.load()
             await asyncio.to_thread(detector)

@@ -4,33 +4,57 @@ import secrets
 import time
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
 from app.dialogue.here_and_now import without_positions
 from app.dialogue.state import DialogueState
-from app.storage.statements import execute_many
 from app.storage.states import decode_state
-from app.storage.tables import OFFERED, dialogues, turns
-from app.turns.pipeline import Answer
-from cicerone.errors import UnknownDialogue
+from app.storage.tables import GREETED, OFFERED, SPOKEN, dialogues, turns
+from cicerone.acts import ScoredActs
+from cicerone.errors import Unavailable, UnknownDialogue
 from cicerone.records import encode
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
-from cicerone.wire.turns import Utterance
+from cicerone.wire.turns import Decision, Reply, Utterance
 
-_READ = sa.select(
-    dialogues.c.id, dialogues.c.state, dialogues.c.stage, dialogues.c.updated_at
-).where(dialogues.c.id.in_(sa.bindparam("ids", expanding=True)))
+_WANTED = dialogues.c.id.in_(sa.bindparam("ids", expanding=True))
+_READ = sa.select(*dialogues.c["id", "town", "state", "stage", "updated_at"]).where(_WANTED)
+_LOCK = sa.select(*dialogues.c["id", "turns"]).where(_WANTED).with_for_update(skip_locked=True)
 _START = dialogues.insert()
 _UPDATE = dialogues.update().where(dialogues.c.id == sa.bindparam("dialogue_id"))
 _APPEND = turns.insert()
 
 
-class Stored(msgspec.Struct, gc=False):
+class DialogueBusy(Unavailable):
+    """Another server has changed the dialogue since it was read, or has it locked."""
+
+    def __init__(self) -> None:
+        super().__init__("Another server is answering this dialogue. Send the same again shortly.")
+
+
+class StoredDialogue(msgspec.Struct, gc=False):
+    """A dialogue as its last turn left it."""
+
+    town: str
+    """Differs from the state's once that town has been deleted."""
     state: DialogueState
     stage: int
     updated_at: float
+
+
+class AnsweredTurn(msgspec.Struct, gc=False):
+    """All that is stored of a turn."""
+
+    said: Utterance
+    sender: str | None
+    understood: list[ScoredActs] | None
+    """None if the visitor said nothing."""
+    confidence: float | None
+    decision: Decision
+    reply: Reply
+    state: DialogueState
 
 
 def first_id_at(seconds: float) -> str:
@@ -49,17 +73,17 @@ def unknown(dialogue_id: str) -> UnknownDialogue:
     )
 
 
-def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, Stored]:
-    rows = connection.execute(_READ, {"ids": ids}).all() if ids else ()
-    return {key: Stored(decode_state(state), stage, at) for key, state, stage, at in rows}
+def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, StoredDialogue]:
+    return {
+        row.id: StoredDialogue(row.town, decode_state(row.state), row.stage, row.updated_at)
+        for row in connection.execute(_READ, {"ids": ids})
+    }
 
 
 def ongoing(
     connection: sa.Connection, senders: Sequence[str], active_since: float
 ) -> dict[str, str]:
     """The id of each sender's latest dialogue, where that can go on."""
-    if not senders:
-        return {}
     wanted = {f"sender_{n}": sender for n, sender in enumerate(senders)}
     rows = connection.execute(_ongoing(len(senders)), {"active_since": active_since, **wanted})
     return {row.sender: row.id for row in rows}
@@ -67,7 +91,7 @@ def ongoing(
 
 @cache
 def _ongoing(senders: int) -> sa.Select[str, str]:
-    """One seek for each. Grouping by sender would read all that a kiosk has ever held."""
+    """The query for that many senders, with one index seek for each."""
     own = dialogues.alias()
     latest = sa.select(own.c.id).order_by(own.c.id.desc()).limit(1)
     ids = [latest.where(own.c.sender == sa.bindparam(f"sender_{n}")) for n in range(senders)]
@@ -80,7 +104,7 @@ def _ongoing(senders: int) -> sa.Select[str, str]:
 
 
 def kept_of(said: Utterance) -> Utterance:
-    """Where the visitor stood is not kept."""
+    """What the log keeps of an utterance: everything but where the visitor stood."""
     return Utterance(text=said.text, asr=said.asr, slu=without_positions(said.slu))
 
 
@@ -91,53 +115,77 @@ def read_turn(connection: sa.Connection, dialogue_id: str, number: int) -> sa.Ro
 
 def write(
     connection: sa.Connection,
-    answers: Sequence[Answer],
-    before: Mapping[str, Stored],
-    senders: Mapping[str, str | None],
-) -> None:
+    answered: Sequence[AnsweredTurn],
+    before: Mapping[str, StoredDialogue],
+) -> set[str]:
+    """Store turns of different dialogues, which were read as `before`.
+
+    Returns the ids of the dialogues that have changed since, or that another transaction has
+    locked. Their turns are not stored.
+    """
+    last_turns = _lock(connection, [*before])
+    free = [t for t in answered if t.state.turn == last_turns.get(t.reply.dialogue_id, 0) + 1]
     now = time.time()
-    started, advanced, updated, logged = [], [], [], []
-    # One order for all writers, so that two batches cannot deadlock.
-    for answer in sorted(answers, key=lambda answer: answer.reply.dialogue_id):
-        reply, state = answer.reply, answer.now.state
+    started, advanced, updated = [], [], []
+    for turn in free:
+        dialogue_id, state, stage = turn.reply.dialogue_id, turn.state, _stage(turn)
         row = {
             "updated_at": now,
             "turns": state.turn,
-            "done": reply.done,
+            "done": turn.reply.done,
             "located": True if state.position else None,
             "state": encode(state).decode(),
         }
-        offered = reply.venue or state.venue is not None
-        stage = OFFERED if offered else int(answer.understood is not None)
         if state.turn == 1:
-            first = {"id": reply.dialogue_id, "town": state.town, "policy": state.policy}
-            started.append(
-                row
-                | first
-                | {"started_at": now, "stage": stage, "sender": senders[reply.dialogue_id]}
-            )
-        elif stage > before[reply.dialogue_id].stage:  # named only then, to spare its index
-            advanced.append(row | {"dialogue_id": reply.dialogue_id, "stage": stage})
+            row |= {"id": dialogue_id, "town": state.town, "policy": state.policy}
+            started.append(row | {"started_at": now, "stage": stage, "sender": turn.sender})
+        elif stage > before[dialogue_id].stage:  # setting it at every turn would rewrite its index
+            advanced.append(row | {"dialogue_id": dialogue_id, "stage": stage})
         else:
-            updated.append(row | {"dialogue_id": reply.dialogue_id})
-        logged.append(
-            {
-                "dialogue_id": reply.dialogue_id,
-                "number": state.turn,
-                "at": now,
-                "said": encode(kept_of(answer.turn)).decode(),
-                "understood": encode(answer.understood).decode(),
-                "confidence": None
-                if answer.understood is None
-                else answer.now.observation.confidence,
-                "decision": encode(answer.decision).decode(),
-                "reply": encode(reply).decode(),
-            }
-        )
-    execute_many(connection, _START, started)
-    execute_many(connection, _APPEND, logged)
-    execute_many(connection, _UPDATE, advanced)
-    execute_many(connection, _UPDATE, updated)
+            updated.append(row | {"dialogue_id": dialogue_id})
+    _release_senders(connection, [row["sender"] for row in started if row["sender"]])
+    logged = [_log_row(turn, now) for turn in free]
+    writes = ((_START, started), (_APPEND, logged), (_UPDATE, advanced), (_UPDATE, updated))
+    for statement, rows in writes:
+        if rows:
+            connection.execute(statement, rows)
+    return {turn.reply.dialogue_id for turn in answered} - {row["dialogue_id"] for row in logged}
+
+
+def _lock(connection: sa.Connection, ids: Sequence[str]) -> dict[str, int]:
+    """Lock those of the dialogues that are free, and give the number of each one's last turn.
+
+    SQLite locks no rows. There, a turn that slips in breaks the log's primary key, and the
+    transaction starts again.
+    """
+    return {row.id: row.turns for row in connection.execute(_LOCK, {"ids": ids})} if ids else {}
+
+
+def _release_senders(connection: sa.Connection, senders: Sequence[object]) -> None:
+    """Unlink senders from their earlier dialogues, whose ids are larger if the clock went back."""
+    if senders:
+        earlier = sa.select(dialogues.c.id).where(dialogues.c.sender.in_(senders))
+        unlocked = dialogues.c.id.in_(earlier.with_for_update(skip_locked=True))
+        connection.execute(dialogues.update().where(unlocked).values(sender=None))
+
+
+def _stage(turn: AnsweredTurn) -> int:
+    if turn.reply.venue or turn.state.venue is not None:
+        return OFFERED
+    return GREETED if turn.understood is None else SPOKEN
+
+
+def _log_row(turn: AnsweredTurn, now: float) -> dict[str, Any]:
+    return {
+        "dialogue_id": turn.reply.dialogue_id,
+        "number": turn.state.turn,
+        "at": now,
+        "said": encode(kept_of(turn.said)).decode(),
+        "understood": encode(turn.understood).decode(),
+        "confidence": turn.confidence,
+        "decision": encode(turn.decision).decode(),
+        "reply": encode(turn.reply).decode(),
+    }
 
 
 def policies_in_use(connection: sa.Connection, active_since: float) -> set[str]:
@@ -164,3 +212,11 @@ def purge(connection: sa.Connection, idle_since: float, limit: int) -> int:
     old = (dialogues.c.id < first_id_at(idle_since)) & (dialogues.c.updated_at < idle_since)
     oldest = sa.select(dialogues.c.id).where(old).order_by(dialogues.c.id).limit(limit)
     return connection.execute(dialogues.delete().where(dialogues.c.id.in_(oldest))).rowcount
+
+
+def retire(connection: sa.Connection, town: str, limit: int) -> int:
+    """File a deleted town's dialogues under another name, so that a new town inherits none."""
+    name = f"{town[:170]} (deleted {time.strftime('%Y-%m-%d', time.gmtime())})"
+    some = sa.select(dialogues.c.id).where(dialogues.c.town == town).limit(limit)
+    update = dialogues.update().where(dialogues.c.id.in_(some))
+    return connection.execute(update.values(town=name, sender=None)).rowcount

@@ -1,5 +1,6 @@
 """Deleting what is no longer wanted."""
 
+import math
 import time
 from collections.abc import Callable
 from functools import partial
@@ -9,26 +10,44 @@ import sqlalchemy as sa
 from app.settings import ServerSettings
 from app.storage import dialogues
 from app.storage.database import Database
+from app.storage.tables import dialogues as dialogue_table
 from policy_store import serving, store
+from policy_store.tables import activations
+from tourist_db.tables import towns
 
 PURGE_BATCH = 200
 """Small, so that turns are committed between the batches."""
 PURGE_SECONDS = 5
 GRACE_SECONDS = 60
-"""By then every server has long stopped giving a deleted policy to new dialogues."""
+"""A deleted policy's file is kept this long, until every server has stopped starting with it."""
 
 
 def tidy(database: Database, settings: ServerSettings) -> None:
+    """Delete what has outlived its time. Whatever is left over goes at the next call."""
     if settings.keep_log_days:
         idle_since = time.time() - settings.keep_log_days * 24 * 3600
         _in_batches(database, partial(dialogues.purge, idle_since=idle_since))
     _in_batches(database, partial(dialogues.erase_positions, active_since=settings.active_since()))
+    retire_deleted_towns(database, PURGE_SECONDS)
     database.run(partial(_discard_policy_files, settings.active_since()))
+    database.erase_deleted()
 
 
-def _in_batches(database: Database, work: Callable[..., int]) -> None:
-    batch, deadline = partial(work, limit=PURGE_BATCH), time.monotonic() + PURGE_SECONDS
-    while database.run(batch) == PURGE_BATCH and time.monotonic() < deadline:
+def retire_deleted_towns(database: Database, seconds: float = math.inf) -> None:
+    """Detach their dialogues and policies, so that a new town of the same name starts afresh."""
+    deleted = sa.select(towns.c.name).where(towns.c.edition.is_(None))
+    used = sa.exists().where(dialogue_table.c.town == towns.c.name)
+    served = sa.exists().where(activations.c.town == towns.c.name)
+    for town in database.run_quick(lambda db: db.scalars(deleted.where(used | served)).all()):
+        database.run_quick(partial(serving.forget, town=town))
+        _in_batches(database, partial(dialogues.retire, town=town), seconds)
+
+
+def _in_batches(
+    database: Database, work: Callable[..., int], seconds: float = PURGE_SECONDS
+) -> None:
+    batch, deadline = partial(work, limit=PURGE_BATCH), time.monotonic() + seconds
+    while database.run_quick(batch) == PURGE_BATCH and time.monotonic() < deadline:
         time.sleep(0.02)
 
 

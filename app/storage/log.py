@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -14,9 +15,9 @@ from cicerone.wire.dialogues import CorpusDialogue, CorpusTurn, Dialogue, Logged
 from cicerone.wire.turns import Decision, Reply, Utterance
 
 PAGE_CHARACTERS = 2**20
-"""Of one reply's turns as stored: hundreds of ordinary turns, or 60 of the largest."""
+"""Stored text in a page of a dialogue: hundreds of ordinary turns, or 60 of the largest."""
 
-_HEADER = sa.select(dialogues.c.id, dialogues.c.town, dialogues.c.policy, dialogues.c.helped)
+_HEADER = sa.select(*dialogues.c["id", "town", "policy", "helped", "started_at"])
 decode_reply = msgspec.json.Decoder(Reply).decode
 decode_said = msgspec.json.Decoder(Utterance).decode
 _decode_understood = msgspec.json.Decoder(list[ScoredActs] | None).decode
@@ -84,10 +85,7 @@ def read_corpus(
         query = query.where(dialogues.c.id < before)
     headers = connection.execute(query).all()
     rows = _turns_of(connection, [header.id for header in headers])
-    return [
-        CorpusDialogue(_corpus_turns(rows[row.id]), row.id, row.helped, row.town, row.policy)
-        for row in headers
-    ]
+    return [_corpus_dialogue(header, rows[header.id]) for header in headers]
 
 
 def _turns_of(connection: sa.Connection, ids: Sequence[str]) -> dict[str, list[sa.Row[Any]]]:
@@ -98,7 +96,7 @@ def _turns_of(connection: sa.Connection, ids: Sequence[str]) -> dict[str, list[s
     return found
 
 
-def _corpus_turns(rows: Sequence[sa.Row[Any]]) -> list[CorpusTurn]:
+def _corpus_dialogue(header: sa.Row[Any], rows: Sequence[sa.Row[Any]]) -> CorpusDialogue:
     """A corpus pairs the visitor's words with the reply before them, not the one after."""
     system, paired = SystemTurn(), []
     for row in rows:
@@ -112,7 +110,16 @@ def _corpus_turns(rows: Sequence[sa.Row[Any]]) -> list[CorpusTurn]:
                     slu=said.slu,
                     understood=_decode_understood(row.understood),
                     decision=_decode_decision(row.decision),
+                    said_at=datetime.fromtimestamp(row.at, UTC),
                 )
             )
         system = SystemTurn(reply.text, reply.acts)
-    return paired
+    return CorpusDialogue(
+        turns=paired,
+        id=header.id,
+        success=header.helped,
+        town=header.town,
+        policy=header.policy,
+        started_at=datetime.fromtimestamp(header.started_at, UTC),
+        last_reply=system,
+    )

@@ -132,6 +132,6 @@ def unclear_phrases(
 
 
 def delete(connection: sa.Connection, dialogue_id: str) -> None:
-    """Its turns go with it."""
+    """Delete a dialogue and its turns."""
     if not connection.execute(dialogues.delete().where(dialogues.c.id == dialogue_id)).rowcount:
         raise unknown(dialogue_id)

@@ -12,7 +12,7 @@ _decode = msgspec.json.Decoder(DialogueState).decode
 VERSION_1_FIELDS = (
     "town", "policy", "turn", "slots", "goals", "evidence", "grounded", "venue", "offered",
     "listed", "pending", "answered", "proposal", "last_acts", "last_action", "repeats", "misheard",
-    "friction", "last_questions",
+    "friction", "last_questions", "position",
 )  # fmt: skip
 
 

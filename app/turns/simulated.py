@@ -28,7 +28,7 @@ _unpack = msgspec.msgpack.Decoder(DialogueState).decode
 
 
 class SimulatedTurns:
-    """They run on the event loop: handed to a thread, and so to another core, they cost more."""
+    """Answers simulated turns, on the event loop: on a thread they were measured to cost more."""
 
     def __init__(self, catalog: Catalog, token: str) -> None:
         self._catalog = catalog

@@ -1,5 +1,6 @@
 """Dialogues as they were logged, and recorded ones to be tracked."""
 
+from datetime import datetime
 from typing import Annotated
 
 from msgspec import Meta, field
@@ -7,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from cicerone.acts import Act, ScoredActs
 from cicerone.records import Record
-from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Utterance, Words
+from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Utterance
 
 MAX_TURNS_PER_DIALOGUE = 1_000
 
@@ -42,8 +43,10 @@ class Feedback(BaseModel):
 
 
 class SystemTurn(Record):
-    text: Words = ""
-    acts: Annotated[list[Act], Meta(max_length=100)] = field(default_factory=list)
+    """A reply of the guide's. It has no limit of its own, as it may quote a long description."""
+
+    text: str = ""
+    acts: list[Act] = field(default_factory=list)
 
 
 class RecordedTurn(Utterance, kw_only=True):
@@ -63,6 +66,8 @@ class CorpusTurn(RecordedTurn, kw_only=True):
     """In a server's own log: what it made of the visitor's words."""
     decision: Decision | None = None
     """In a server's own log: how its policy then acted."""
+    said_at: datetime | None = None
+    """In a server's own log: when the turn was answered."""
 
 
 class CorpusDialogue(Record, omit_defaults=True):
@@ -73,6 +78,9 @@ class CorpusDialogue(Record, omit_defaults=True):
     success: bool | None = None
     town: str | None = None
     policy: str | None = None
+    started_at: datetime | None = None
+    last_reply: SystemTurn | None = None
+    """The guide's reply to the last turn. Each earlier one is the `system` of the turn after."""
 
 
 class TrackRequest(Record):

@@ -10,9 +10,12 @@ from contextlib import suppress
 import httpx
 import psutil
 import pytest
+import sqlalchemy as sa
 
+from app.storage.tables import dialogues
 from benchmarks.rig.servers import Server
 from cicerone.errors import Unavailable
+from cicerone.runtime import engines
 from tests.helpers import eventually, refusal
 
 
@@ -88,22 +91,48 @@ def test_a_stopped_database_gives_503_until_it_is_back(postgres, on_postgres):
     assert on_postgres.client.jobs.all() == []
 
 
-def test_a_frozen_database_gives_503_until_it_wakes(postgres, on_postgres):
+def test_a_frozen_database_gives_503_until_it_wakes(postgres, on_postgres, tmp_path):
     reply = on_postgres.client.say("a bar")
+    on_postgres.client.jobs.all()
+    leaving = Server(tmp_path, database_url=on_postgres.environment["CICERONE_DATABASE_URL"])
+    leaving.start().client.say("a bar")
     leader = psutil.Process(int((postgres.folder / "postmaster.pid").read_text().split()[0]))
     leader.suspend()
     frozen = [leader, *leader.children()]
+    dialogue, operator = f"/v1/dialogues/{reply.dialogue_id}", on_postgres.operator
     try:
         for process in frozen:
             process.suspend()
-        with ThreadPoolExecutor() as pool:
-            health = pool.submit(on_postgres.visitor.get, "/healthz")
-            assert_away(next_turn(on_postgres, reply))
-            assert_away(health.result())
+        with ThreadPoolExecutor(8) as pool:
+            others = [pool.submit(operator.get, path) for path in ("/healthz", dialogue)]
+            others.append(pool.submit(operator.post, f"{dialogue}/feedback", json={"helped": True}))
+            jobs = pool.submit(operator.get, "/v1/jobs")
+            assert_away(next_turn(leaving, reply))
+            leaving.process.terminate()
+            for response in others:
+                assert_away(response.result())
+            refusal(jobs.result(), 503)
+            assert leaving.process.wait(30) == 0
     finally:
         for process in frozen:
             process.resume()
+        leaving.kill()
     assert_recovered(on_postgres, reply)
+
+
+def test_a_server_frozen_in_a_transaction_holds_up_one_dialogue_and_not_for_long(on_postgres):
+    reply = on_postgres.client.say("a bar")
+    url = on_postgres.engine().url.render_as_string(hide_password=False)
+    frozen = engines.create_engine(url, engines.QUICK).connect()
+    frozen.execute(dialogues.update().filter_by(id=reply.dialogue_id).values(turns=2))
+    with ThreadPoolExecutor() as pool:
+        resent, answered = pool.submit(next_turn, on_postgres, reply), 0
+        while not resent.done():
+            answered += on_postgres.client.say("a hotel").turn
+    assert answered > 3
+    assert resent.result().json()["turn"] == 2
+    with pytest.raises(sa.exc.DBAPIError):
+        frozen.commit()
 
 
 def test_shutdown_answers_the_request_under_way_and_takes_its_worker_along(tmp_path):

@@ -190,3 +190,19 @@ def test_an_idle_dialogue_expires_but_stays_in_the_log(site, sql):
     with pytest.raises(NotFound, match="expired after 24 idle hours"):
         site.client.say("north", reply)
     assert said(site, reply.dialogue_id) == ["a hotel", "cheap"]
+
+
+def test_a_sender_stays_in_the_new_dialogue_when_the_clock_has_gone_back(site, sql):
+    def tell(message):
+        body = {"sender": "clockwatcher", "message": message}
+        return site.visitor.post("/webhooks/rest/webhook", json=body).json()
+
+    tell("a hotel")
+    [old] = site.client.dialogues.log(limit=1)
+    sql("DELETE FROM turns WHERE dialogue_id = :id", id=old.id)
+    sql("UPDATE dialogues SET id = 'f' || id WHERE id = :id", id=old.id)  # begun in the future
+    tell("/restart")
+    tell("a bar")
+    [(turns,)] = sql("SELECT turns FROM dialogues WHERE id = :id", id=f"f{old.id}")
+    sql("DELETE FROM dialogues WHERE id = :id", id=f"f{old.id}")
+    assert turns == 1

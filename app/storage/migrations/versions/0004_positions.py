@@ -1,5 +1,6 @@
 """Visitors' positions leave the log, and a state that holds one is marked, to be erased."""
 
+import json
 import re
 
 import sqlalchemy as sa
@@ -9,11 +10,13 @@ revision = "0004"
 down_revision = "0003"
 
 PAGE = 1000
+STATE_FIELDS = 19
 # In the stored JSON: a client's own act, and a value as the server rounded it.
 IN_AN_ACT = re.compile(
     r'("slot":"(?:near|distance)","value":" *(?:nearest:)?)-?\d+\.\d+, *-?\d+\.\d+ *'
 )
-ROUNDED = re.compile(r'(["|]|\\[nt]|nearest:)-?\d{1,2}\.\d{3},-?\d{1,3}\.\d{3}(?=["|\\])')
+ROUNDED = re.compile(r'(["|]|\\[nt]|nearest:)(-?\d{1,2}\.\d{3}),(-?\d{1,3}\.\d{3})(?=["|\\])')
+LOCATED = ',"located"]'
 FROZEN_NOW = re.compile(r"\bnow \d{4}-\d\d-\d\d \d\d:\d\d")
 
 
@@ -24,6 +27,8 @@ def upgrade() -> None:
         "ix_dialogues_located", "dialogues", ["id"], sqlite_where=located, postgresql_where=located
     )
     _scrub("dialogues", ["id"], ["state"])
+    dialogues = sa.table("dialogues", sa.column("state", sa.Text), sa.column("located", sa.Boolean))
+    op.execute(dialogues.update().where(dialogues.c.state.endswith(LOCATED)).values(located=True))
     _scrub("turns", ["dialogue_id", "number"], ["said", "understood", "reply"])
 
 
@@ -49,5 +54,13 @@ def _scrub(name: str, key: list[str], columns: list[str]) -> None:
 def _clean(column: str, text: str) -> str:
     text = IN_AN_ACT.sub(r"\1me", text)
     if column == "state":
-        text = FROZEN_NOW.sub("now", text)
+        return _with_position_apart(FROZEN_NOW.sub("now", text))
     return text if column == "said" else ROUNDED.sub(r"\1me", text)
+
+
+def _with_position_apart(state: str) -> str:
+    """A dialogue under way still needs its position, so that moves to a field of its own."""
+    position, state = ROUNDED.search(state), ROUNDED.sub(r"\1me", state)
+    if position is None or len(json.loads(state)) != STATE_FIELDS:
+        return state
+    return f"{state[:-1]},[{position[2]},{position[3]}]{LOCATED}"
