@@ -1,4 +1,4 @@
-"""What Whisper is told came before a recording: the town's words, then the last question."""
+"""The recogniser's prompt, which makes the town's words and the expected answers likelier."""
 
 import re
 from dataclasses import dataclass
@@ -14,11 +14,12 @@ from tourist_db.town import Town
 
 VALUES_PER_SLOT = 10
 VALUES_OF_ASKED_SLOT = 30
-KINDS_IN_A_WISH = 5
+KINDS_IN_A_WISH = 4
 OPENING = "Goodbye. Hello. I don't mind which part of town or price range."
 """Whisper is apt to copy the end of its prompt, so what would end a dialogue comes first."""
 QUESTIONS = "Is there another one? What's the phone number, the postcode and the address, please?"
-DETAILS = "phone number postcode address"
+AMOUNTS = "Under 50, rated at least 4, the best rating."
+DETAILS = "phone number postcode address under rated rating least cheapest nearest"
 
 _vocabularies: WeakKeyDictionary[Town, dict[str, list[str]]] = WeakKeyDictionary()
 
@@ -42,7 +43,7 @@ def primer(town: Town, last: Reply | None) -> Primer:
     ending = re.split(r"(?<=[.!?]) ", last.text)[-1] if last else ""
     wish = join([with_article(kind) for kind in vocabulary["type"][:KINDS_IN_A_WISH]], "or")
     return Primer(
-        f"{OPENING} {', '.join(words)}. I want {wish}. {QUESTIONS}",
+        f"{OPENING} {', '.join(words)}. I want {wish}. {AMOUNTS} {QUESTIONS}",
         frozenset(words_in(" ".join([DETAILS, *words]))),
         ending if ending.endswith("?") else "",
     )
