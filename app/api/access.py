@@ -48,7 +48,7 @@ OPERATOR = [Depends(_operator)]
 
 
 def guarded(scope: Scope, receive: Receive) -> Receive:
-    """For a caller without the token. FastAPI would read a whole upload before refusing it."""
+    """A `receive` that refuses a visitor's body on an operator's route, before it is read."""
 
     async def receive_unless_barred() -> Message:
         if OPERATOR[0] in getattr(scope.get("route"), "dependencies", ()):

@@ -1,4 +1,4 @@
-"""For routes that read and write their own JSON, as FastAPI's way costs several times as much."""
+"""Bodies as msgspec records, which are far cheaper than pydantic models, and their schemas."""
 
 from functools import cache
 from typing import Annotated, Any

@@ -78,7 +78,7 @@ class Gate:
         return None
 
     def _admit(self, scope: Scope, is_operator: bool) -> ASGIApp:
-        """The application, or a refusal."""
+        """What is to answer this request: the application under a body limit, or a refusal."""
         if not is_operator and scope["path"].startswith(RATE_LIMITED):
             scope[SCOPE_KEY] = self._rate_limit
             try:

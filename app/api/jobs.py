@@ -43,7 +43,7 @@ def cancel_job(job_id: Identifier, server: Server) -> Job:
 
 
 def _pinned(request: TrainJob | EvaluateJob, server: Services) -> TrainJob | EvaluateJob:
-    """Refuse now what the worker would fail on, and fix what the names mean today."""
+    """Check the job, and resolve its town and policies to what they are when it is queued."""
     resolve = cache(lambda name: server.database.run(lambda db: store.resolve(db, name)))
     axes = request.grid.axes() if request.grid else {}
     towns = [server.catalog.town(name) for name in axes.get("town", [request.town])]

@@ -45,7 +45,7 @@ def dialogue_statistics(
 def least_understood_phrases(
     server: Server, town: Identifier | None = None, days: Days = 30, limit: Limit = 20
 ) -> list[UnclearPhrase]:
-    """What visitors said most often that had no reading likelier than not."""
+    """Visitors' commonest phrases among those understood with a confidence under a half."""
     name = server.catalog.town(town).name
     return server.database.run(lambda db: review.unclear_phrases(db, name, _since(days), limit))
 

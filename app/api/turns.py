@@ -27,8 +27,8 @@ from tourist_db.clock import check_time
 router = APIRouter(tags=["dialogue"])
 
 PIECE = 32
-"""Turns of an array that are read, answered and written at once: few enough to stay in the
-processor's cache, and that a visitor who arrives behind them does not notice."""
+"""Turns of an array that are read, answered and written at once: few, so that a visitor's turn
+is not kept waiting behind them."""
 _EXAMPLE = {"text": "a cheap Italian restaurant in the centre", "include": ["belief"]}
 _TOKEN_OPTIONAL: dict[str, Any] = {"security": [{}, {"HTTPBearer": []}]}
 

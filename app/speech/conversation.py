@@ -22,6 +22,8 @@ from cicerone.wire.turns import Reply, ScoredText
 
 DRAFT_AFTER_SECONDS = 0.11
 """Of silence. Gaps within a word are shorter."""
+DRAFT_AFTER_SHARE = 0.02
+"""Of the utterance's length, if that is more: a long one is too dear to draft at each breath."""
 PAUSE_SECONDS = {Ending.CLOSED: 0.4, Ending.OPEN: 0.63, Ending.UNFINISHED: 1.6}
 """The silence that ends a turn. A whole sentence is given just over an ordinary hesitation."""
 CAPTION_SECONDS = 1.2
@@ -90,7 +92,7 @@ class Conversation:
         utterance = self.utterance or await self._begin()
         if endpointer.seconds > MAX_SECONDS + 1:
             raise TooLarge(f"An utterance lasts at most {MAX_SECONDS} seconds. Say less at a time.")
-        if endpointer.silence < DRAFT_AFTER_SECONDS:
+        if endpointer.silence < max(DRAFT_AFTER_SECONDS, endpointer.seconds * DRAFT_AFTER_SHARE):
             return self._caption_if_due(utterance)
         draft = self._draft(utterance)
         if not self._is_held and endpointer.has_paused(PAUSE_SECONDS[Ending.CLOSED]):

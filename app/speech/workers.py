@@ -18,7 +18,7 @@ from cicerone.runtime.process import use_one_numeric_thread
 
 
 class Workers:
-    """`kind` is `module:class`. The class is built with `model` on first use, then called."""
+    """A pool of processes. Each builds `kind` (`module:class`) from `model`, and calls it."""
 
     def __init__(self, kind: str, model: str, setting: str, processes: int, queue: int) -> None:
         self._model = (kind, model, setting)

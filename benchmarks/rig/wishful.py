@@ -92,9 +92,17 @@ class WishfulVisitor:
             self.first_fit = self.first_fit or self.turns
             self.success = venue["phone"] in reply.text
             self.next_words = self.chance.choice(PHONE)
-        elif last and last.act == "request" and last.slot in ("area", "pricerange", "stars", "drinks"):
+        elif (
+            last
+            and last.act == "request"
+            and last.slot in ("area", "pricerange", "stars", "drinks")
+        ):
             self.next_words = "I don't mind"
-        elif last and last.act == "expl-conf" and (last.value or "?") in self._wanted(self.wishes).lower():
+        elif (
+            last
+            and last.act == "expl-conf"
+            and (last.value or "?") in self._wanted(self.wishes).lower()
+        ):
             self.next_words = "Yes, that's right"
         elif self.turns % 4 == 0 or any(act.act == "canthelp" for act in reply.acts):
             self.next_words = f"Let's start again. I need {self._wanted(self.wishes)}"

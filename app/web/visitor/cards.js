@@ -17,7 +17,7 @@ const NOTES = { faq: "questions and answers", review: "a visitor's review", noti
 export const all = (venue, slot) => [venue[slot] ?? []].flat();
 
 /** Made at once from the reply. Hours, the way there and the map follow, and then `grown` is called. */
-export function venueCards(venues, reply, town, position, grown) {
+export function venueCards(venues, reply, town, located, grown) {
   const isList = venues.length > 1;
   const underDiscussion = JSON.stringify(reply.venue);
   const cards = venues.slice(0, MAX_CARDS).map((venue, index) => {
@@ -25,15 +25,16 @@ export function venueCards(venues, reply, town, position, grown) {
     return new VenueCard(venue, town, wishes, isList && index + 1);
   });
   const element = h("div.venues", cards.map((card) => card.element), town.credit && h("small", town.credit));
-  const json = { ids: reply.venue_ids?.slice(0, MAX_CARDS) ?? [], position };
-  const complete = (found) => {
+  const ids = reply.venue_ids?.slice(0, MAX_CARDS) ?? [];
+  const complete = async (position) => {
+    const found = await ask("POST", path`v1/towns/${town.name}/cards`, { json: { ids, position } });
     const details = cards.map((card, index) => (found.cards[index]?.name === card.name ? found.cards[index] : null));
     details.forEach((more, index) => more && cards[index].complete(more));
     const map = venueMap(details, found.surroundings, position);
     if (map) cards.at(-1).element.after(map);
     grown();
   };
-  ask("POST", path`v1/towns/${town.name}/cards`, { json }).then(complete, () => {});
+  located.then(complete).catch(() => {}); // the cards are of use without
   return element;
 }
 

@@ -15,7 +15,7 @@ let hasSpoken = false;
 
 const panel = new BeliefPanel();
 const suggestions = new Suggestions(say);
-const transcript = new Transcript(() => place.current);
+const transcript = new Transcript(() => place.position());
 const voice = new Voice(transcript, { dialogue: () => dialogue, position: () => place.current, replied, failed, listening: clearProblem });
 const place = new Location({ moved: (position) => voice.moved(position), failed });
 const outbox = new Outbox(transcript, {

@@ -15,7 +15,7 @@ export class Transcript {
   #shown = {};
   #lastSaid = null;
 
-  /** `position()` says where the visitor is. */
+  /** `position()` promises where the visitor is. */
   constructor(position) {
     this.#position = position;
   }

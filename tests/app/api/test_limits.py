@@ -3,6 +3,8 @@
 import json
 
 import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
 from app.api import rate_limit
 from app.api.rate_limit import DEFAULT_PER_MINUTE, RateLimit, is_direct
@@ -58,6 +60,8 @@ def test_each_visitor_behind_a_proxy_has_a_rate_limit_which_the_token_lifts(tmp_
         assert statuses(server, 1, **{"X-Forwarded-For": "192.0.2.9, 192.0.2.1"}) == [429]
         assert statuses(server, 1, Authorization="Bearer wrong", **first) == [429]
         assert statuses(server, 5, Authorization=f"Bearer {TOKEN}", **first) == [200] * 5
+        with pytest.raises(InvalidStatus, match="429"):
+            connect(f"ws://127.0.0.1:{server.port}/v1/voice", additional_headers=first, proxy=None)
         assert server.visitor.get("/healthz", headers=first).is_success
         refused = server.visitor.post("/v1/turns", headers=first | {"Origin": "https://a.example"})
         assert "over 3 requests" in refusal(refused, 429)

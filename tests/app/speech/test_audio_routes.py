@@ -44,6 +44,13 @@ def test_a_spoken_dialogue_gives_a_true_phone_number_and_reads_it_out(speaking, 
     assert "hundred" not in heard
 
 
+def test_words_that_take_long_to_say_are_cut_short(models, monkeypatch):
+    from app.speech.voice import Voice
+
+    monkeypatch.setattr("app.speech.voice.MAX_PHONEMES", 20)
+    assert Voice(str(models[1]))("\N{SNOWMAN}" * 160).seconds < 4
+
+
 def test_a_recording_sent_twice_is_one_turn(speaking, say, recordings):
     greeting = speaking.client.say()
     recording = recordings.encode(say(WISH))
