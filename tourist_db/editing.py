@@ -52,6 +52,7 @@ def add_venue(connection: sa.Connection, town: Town, fields: Mapping[str, Any]) 
     record = _take(connection, town.name)
     venue.id, record.next_id = record.next_id, record.next_id + 1
     store.advance(connection, record)
+    store.note_edit(connection, record.edition, venue.id, None)
     store.insert(connection, record.edition, [venue])
     return venue
 
@@ -69,6 +70,7 @@ def change_venue(
     venue = _venue(fields, slots)
     venue.id, venue.source, venue.source_id = old.id, old.source, old.source_id
     store.advance(connection, record)
+    store.note_edit(connection, record.edition, venue_id, old)
     store.remove(connection, record.edition, venue_id)
     store.insert(connection, record.edition, [venue])
     return venue
@@ -76,9 +78,10 @@ def change_venue(
 
 def delete_venue(connection: sa.Connection, town: Town, venue_id: int) -> None:
     record = _take(connection, town.name)
-    store.read_venue(connection, record, venue_id)
+    old = store.read_venue(connection, record, venue_id)
     store.advance(connection, record)
     notes.forget_venue(connection, town.name, venue_id)
+    store.note_edit(connection, record.edition, venue_id, old)
     store.remove(connection, record.edition, venue_id)
 
 

@@ -7,11 +7,41 @@ from typing import Any
 
 import msgspec
 
+from cicerone.errors import TooLarge
+from cicerone.wire.towns import MAX_UPLOAD_BYTES
 from tourist_db.importing import cells
+from tourist_db.importing.table import MAX_CELLS, MAX_ROWS, MAX_SLOTS
 from tourist_db.record import CUSTOMS_MEMBER, TownRecord
 from tourist_db.venue import Venue
 
 ROWS_PER_PART = 1000
+FORM_BYTES = 4096
+"""Room for the credit, and for the form around an upload."""
+
+
+def check_size(town: TownRecord) -> None:
+    """Refuse a town whose own export an import would refuse."""
+    venues = town.venues
+    slots = len(set().union(*(venue.facts for venue in venues)))
+    if slots > MAX_SLOTS:
+        raise TooLarge(
+            f"The town would have {slots} slots, and may have {MAX_SLOTS}. Leave columns out with "
+            "--map COLUMN=-."
+        )
+    # An export adds an id and two coordinates to each venue's facts.
+    if len(venues) > MAX_ROWS or sum(len(venue.facts) + 3 for venue in venues) > MAX_CELLS:
+        raise TooLarge(
+            f"A town may have {MAX_ROWS:,} venues and {MAX_CELLS:,} facts at most. Split it into "
+            "several."
+        )
+    # Writing the exports takes time, and this bound clears all but the largest towns.
+    bound = 2 * len(msgspec.json.encode([venues, town.customs])) + (3 * slots + 50) * len(venues)
+    exports = (to_csv(town), to_geojson(town, None)) if bound > MAX_UPLOAD_BYTES else ()
+    if any(sum(map(len, parts)) > MAX_UPLOAD_BYTES - FORM_BYTES for parts in exports):
+        raise TooLarge(
+            f"The town's export would be over the {MAX_UPLOAD_BYTES >> 20} MiB that an import "
+            "takes. Split it into several towns, or leave long columns out."
+        )
 
 
 def _parts(town: TownRecord) -> Iterator[list[Venue]]:

@@ -1,6 +1,7 @@
 """A town as it is stored and edited."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from msgspec import Struct
 
@@ -9,6 +10,9 @@ from tourist_db.venue import Venue
 
 CUSTOMS_MEMBER = "cicerone"
 """Where an exported GeoJSON file keeps the customs."""
+
+Filled = dict[str, dict[str, list[str]]]
+"""By a column's key and its sheet's, the slots that it has filled."""
 
 
 class Customs(Struct, omit_defaults=True):
@@ -19,6 +23,10 @@ class Customs(Struct, omit_defaults=True):
     synonyms: dict[str, dict[str, list[str]]] = {}
     timezone: str | None = None
     credit: str | None = None
+    mapping: dict[str, str] = {}
+    """What the operator has chosen for columns, by their headings."""
+    sheets: dict[str, str] = {}
+    filled: Filled = {}
 
     def absorb(self, other: "Customs") -> None:
         _unite(self.extra_values, other.extra_values)
@@ -26,11 +34,34 @@ class Customs(Struct, omit_defaults=True):
             _unite(self.synonyms.setdefault(slot, {}), by_value)
         self.timezone = other.timezone or self.timezone
         self.credit = other.credit or self.credit
+        self.mapping, self.sheets = other.mapping | self.mapping, other.sheets | self.sheets
 
 
 def _unite(lists: dict[str, list[str]], more: dict[str, list[str]]) -> None:
     for name, items in more.items():
         lists[name] = list(dict.fromkeys([*lists.get(name, ()), *items]))
+
+
+class Edit(Struct, omit_defaults=True):
+    """Marks a venue as added, changed or deleted by hand. It is deleted if the town lacks it."""
+
+    filed: Venue | None
+    """As files last gave it. None if it was added by hand."""
+    is_recent: bool = False
+    """It has been edited since the last import."""
+    imported: Venue | None = None
+    """If so, as that import left it."""
+
+
+class LastImport(Struct):
+    """What it takes to undo an import."""
+
+    time: datetime
+    files: list[str]
+    edition: str | None
+    """The one that it replaced. None if it made the town."""
+    customs_before: Customs
+    customs_after: Customs
 
 
 @dataclass(slots=True)
@@ -44,6 +75,9 @@ class TownRecord:
     """Dialogues remember venues by id, so none is ever given out twice."""
     edition: str | None = None
     """Which set of stored rows holds its venues. None: the town is new, or was deleted."""
+    last_import: LastImport | None = None
+    edits: dict[int, Edit] = field(default_factory=dict)
+    """By a venue's id."""
 
     def build(self) -> Town:
         customs = self.customs

@@ -3,22 +3,26 @@
 An import writes a whole new edition of the venues in short transactions, so that visitors' turns
 get their share of SQLite's one write lock, and then points the town at it in one update. Every
 change raises the town's revision, on condition that it is still the one that the writer read.
+The edition before the last import is kept, so that the import can be undone.
 """
 
 import secrets
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
 from cicerone.errors import Conflict, NotFound
+from cicerone.wire.imports import ImportMemory, LastImportInfo
 from tourist_db.demo import DEMO_CUSTOMS
-from tourist_db.record import Customs, TownRecord
-from tourist_db.tables import editions, towns, venues
+from tourist_db.record import Customs, Edit, LastImport, TownRecord
+from tourist_db.tables import editions, edits, towns, venues
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import vocabulary
 
 ROWS_PER_TRANSACTION = 2500
 PAUSE_SECONDS = 0.004
@@ -46,17 +50,25 @@ def head(connection: sa.Connection, name: str) -> TownRecord:
     if row is None:
         return TownRecord(name)
     customs = msgspec.convert(row.customs, Customs)
-    return TownRecord(name, [], customs, row.revision, row.next_id, row.edition)
+    last = msgspec.convert(row.last_import, LastImport | None)
+    return TownRecord(name, [], customs, row.revision, row.next_id, row.edition, last)
 
 
 def read(connection: sa.Connection, name: str) -> TownRecord:
     """One revision of a town, whole, whatever is being written meanwhile."""
     for _ in range(READ_ATTEMPTS):
         record = head(connection, name)
-        record.venues = _select(connection, venues.c.edition == record.edition)
+        read_edition(connection, record)
         if head(connection, name).revision == record.revision:
             return record
     raise Overtaken(name)
+
+
+def read_edition(connection: sa.Connection, town: TownRecord) -> None:
+    """Fill in the venues and edits of the record's edition."""
+    town.venues = _select(connection, venues.c.edition == town.edition)
+    rows = connection.execute(sa.select(edits).where(edits.c.edition == town.edition))
+    town.edits = {row.id: msgspec.convert(row.edit, Edit) for row in rows}
 
 
 def read_venue(connection: sa.Connection, town: TownRecord, venue_id: int) -> Venue:
@@ -75,6 +87,22 @@ def _select(connection: sa.Connection, condition: sa.ColumnElement[bool]) -> lis
     ]
 
 
+def import_memory(connection: sa.Connection, name: str) -> ImportMemory:
+    town = head(connection, name)
+    edited = sa.select(sa.func.count()).where(edits.c.edition == town.edition)
+    info = None
+    if last := town.last_import:
+        info = LastImportInfo(time=last.time, files=last.files, can_undo=bool(last.edition))
+    return ImportMemory(
+        revision=town.revision,
+        map=town.customs.mapping,
+        sheets=town.customs.sheets,
+        edited=connection.scalar(edited) or 0,
+        last=info,
+        slots=sorted(vocabulary().slots),
+    )
+
+
 def create(connection: sa.Connection, name: str, places: Sequence[Venue]) -> None:
     """Put the demo town in, within the caller's transaction."""
     record = TownRecord(name, list(places), DEMO_CUSTOMS, next_id=max(v.id for v in places) + 1)
@@ -91,6 +119,9 @@ def publish(transact: Transact, town: TownRecord) -> None:
             time.sleep(PAUSE_SECONDS if start else 0)
             part = town.venues[start : start + ROWS_PER_TRANSACTION]
             transact(partial(insert, edition=edition, places=part))
+        for start in range(0, len(town.edits), ROWS_PER_TRANSACTION):
+            some = dict(islice(town.edits.items(), start, start + ROWS_PER_TRANSACTION))
+            transact(partial(_insert_edits, edition=edition, some=some))
     except Conflict:
         raise Overtaken(town.name) from None  # and the winner has swept this edition away
     transact(partial(advance, town=town))
@@ -104,6 +135,7 @@ def advance(connection: sa.Connection, town: TownRecord) -> None:
         "next_id": town.next_id,
         "edition": town.edition,
         "customs": msgspec.to_builtins(town.customs),
+        "last_import": msgspec.to_builtins(town.last_import) if town.edition else None,
     }
     if not head(connection, town.name).revision:
         connection.execute(towns.insert().values(name=town.name, **values))
@@ -129,17 +161,35 @@ def insert(connection: sa.Connection, edition: str | None, places: Sequence[Venu
     connection.execute(venues.insert(), rows)
 
 
+def note_edit(
+    connection: sa.Connection, edition: str | None, venue_id: int, old: Venue | None
+) -> None:
+    """Mark a venue as edited by hand, so that imports leave it be. `old` is None for a new one."""
+    own = (edits.c.edition == edition) & (edits.c.id == venue_id)
+    stored = connection.scalar(sa.select(edits.c.edit).where(own))
+    edit = Edit(old) if stored is None else msgspec.convert(stored, Edit)
+    if not edit.is_recent:
+        connection.execute(edits.delete().where(own))
+        _insert_edits(connection, edition, {venue_id: Edit(edit.filed, True, old)})
+
+
+def _insert_edits(connection: sa.Connection, edition: str | None, some: dict[int, Edit]) -> None:
+    rows = [{"edition": edition, "id": n, "edit": msgspec.to_builtins(e)} for n, e in some.items()]
+    connection.execute(edits.insert(), rows)
+
+
 def remove(connection: sa.Connection, edition: str | None, venue_id: int) -> None:
     connection.execute(venues.delete().where(venues.c.edition == edition, venues.c.id == venue_id))
 
 
 def sweep(transact: Transact) -> None:
-    """Delete the editions that were replaced, and those whose import failed or was overtaken."""
+    """Delete the editions that no undo needs, and those whose import failed or was overtaken."""
     spent = (
         sa.select(editions.c.id)
         .join(towns, towns.c.name == editions.c.town)
         .where(editions.c.revision <= towns.c.revision)
         .where(editions.c.id.is_distinct_from(towns.c.edition))
+        .where(editions.c.id.is_distinct_from(towns.c.last_import["edition"].as_string()))
     )
     for edition in transact(lambda connection: connection.scalars(spent).all()):
         while transact(partial(_delete_some, edition=edition)):
@@ -152,5 +202,6 @@ def _delete_some(connection: sa.Connection, edition: str) -> bool:
     deleted = connection.execute(venues.delete().where(within, venues.c.id.in_(some))).rowcount
     if deleted < ROWS_PER_TRANSACTION:
         connection.execute(venues.delete().where(within))
+        connection.execute(edits.delete().where(edits.c.edition == edition))
         connection.execute(editions.delete().where(editions.c.id == edition))
     return deleted == ROWS_PER_TRANSACTION

@@ -13,6 +13,7 @@ towns = sa.Table(
     # Null once the town is deleted. Its row stays, so that revisions and ids only ever rise.
     sa.Column("edition", sa.String(32)),
     sa.Column("customs", sa.JSON, nullable=False),
+    sa.Column("last_import", sa.JSON),
 )
 
 editions = sa.Table(
@@ -34,4 +35,12 @@ venues = sa.Table(
     sa.Column("longitude", sa.Double),
     sa.Column("source", sa.Text),
     sa.Column("source_id", sa.Text),
+)
+
+edits = sa.Table(
+    "venue_edits",
+    metadata,
+    sa.Column("edition", sa.ForeignKey("town_editions.id"), primary_key=True),
+    sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("edit", sa.JSON, nullable=False),
 )

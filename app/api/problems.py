@@ -1,5 +1,6 @@
 """Every error as RFC 9457 problem details."""
 
+import errno
 from http import HTTPStatus
 
 import msgspec
@@ -53,7 +54,7 @@ async def require_sound_json(request: HTTPConnection) -> None:
 
 EXPECTED = (
     CiceroneError, RequestValidationError, HTTPException, ClientDisconnect, sa.exc.DataError,
-    TimeoutError, *AWAY,
+    OSError, *AWAY,
 )  # fmt: skip
 
 
@@ -69,6 +70,8 @@ async def answer(request: Request, error: Exception) -> Response:
         return problem_response(error.__cause__)
     if error.status_code == 413:
         return PlainTextResponse(status_code=413)  # the gate knows the limit, and words it
+    if isinstance(error.__cause__, OSError):  # a large upload is spooled to disk as it arrives
+        return problem_response(diagnose(error.__cause__))
     if error.status_code == 400 and error.__cause__:
         detail = f"The body must be JSON in UTF-8, nested at most {MAX_NESTING} deep."
         return problem_response(Invalid(detail))
@@ -87,6 +90,12 @@ def diagnose(error: BaseException) -> CiceroneError:
             return Invalid(explain(error.errors()))
         case ClientDisconnect():
             return Malformed("The connection closed before the whole body had come.")
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT | errno.EFBIG):
+            logger.warning("A file can't be written: %s", error)
+            return Unavailable(
+                "The server has no disk space for that, in its data folder or in the one for "
+                "temporary files. Nothing has changed. Free some space, and send it again."
+            )
         case sa.exc.DataError():
             return Invalid(f"The database can't hold that: {cause_of(error)}.")
     if isinstance(error, (TimeoutError, *AWAY)):

@@ -7,12 +7,13 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
-from fastapi import APIRouter, BackgroundTasks, File, Form, UploadFile
+from fastapi import APIRouter, BackgroundTasks, File, Form, Query, UploadFile
 
 from app.api.access import OPERATOR, Server
 from app.storage import town_import
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, TooLarge
+from cicerone.wire.imports import ImportMemory
 from cicerone.wire.towns import MAX_FILES, MAX_UPLOAD_BYTES, ImportOptions, ImportReport
 from cicerone.wire.turns import Identifier
 from tourist_db import store
@@ -33,9 +34,12 @@ async def import_town(
     afterwards: BackgroundTasks,
     files: Annotated[list[UploadFile], File(default_factory=list)],
     map: Annotated[list[Identifier], Form(default_factory=list, description="`COLUMN=SLOT`")],
+    sheet: Annotated[list[Identifier], Form(default_factory=list, description="`NAME=-` or `+`")],
     type: Text = None,
     dry_run: Flag = False,
     replace: Flag = False,
+    overwrite_edits: Flag = False,
+    if_revision: Annotated[int | None, Form(ge=0)] = None,
     timezone: Text = None,
     encoding: Text = None,
     osm: Text = None,
@@ -43,7 +47,8 @@ async def import_town(
     """Makes the town or updates it, all or nothing. One of the files may be an ontology.
 
     `type` is for venues that have none. `replace` deletes the venues that are not in the files.
-    `osm` names a town to fetch from OpenStreetMap.
+    `osm` names a town to fetch from OpenStreetMap. The town remembers `map` and `sheet`. With the
+    `revision` of a dry run as `if_revision`, a town that has changed since gets a 409.
     """
     name = canonical(town)
     if not name.strip(".") or not name.isprintable() or len(name) > 200:
@@ -51,21 +56,52 @@ async def import_town(
     if not files and not osm:
         raise Invalid("There is nothing to import. Send `files`, or name a town in `osm`.")
     if len(files) > MAX_FILES:
-        raise TooLarge(f"An import takes {MAX_FILES} files at most. Send them in several.")
+        raise TooLarge(f"An import takes {MAX_FILES} files at most. Send them as one zip.")
     options = ImportOptions(
         type=type,
         map=_mapping(map),
+        sheets=_mapping(sheet),
         dry_run=dry_run,
+        overwrite_edits=overwrite_edits,
+        if_revision=if_revision,
         replace=replace,
         timezone=timezone,
         encoding=encoding,
     )
     async with server.importing:
         report = await asyncio.to_thread(_import, server, name, options, files, osm)
-    report.town.default = name == server.catalog.default_town
-    if not dry_run:
+    return await _served(server, report, afterwards)
+
+
+@router.get("/v1/towns/{town}/import", dependencies=OPERATOR)
+def import_memory(town: Identifier, server: Server) -> ImportMemory:
+    """The remembered choices for columns and sheets, and the last import."""
+    name = server.catalog.town(town).name
+    return server.database.run(lambda connection: store.import_memory(connection, name))
+
+
+@router.post("/v1/towns/{town}/import/undo", dependencies=OPERATOR)
+async def undo_import(
+    town: Identifier,
+    server: Server,
+    afterwards: BackgroundTasks,
+    dry_run: bool = False,
+    if_revision: Annotated[int | None, Query(ge=0)] = None,
+) -> ImportReport:
+    """Takes back the last import, with its choices. Edits made since then stay."""
+    name = server.catalog.town(town).name
+    options = ImportOptions(dry_run=dry_run, if_revision=if_revision)
+    async with server.importing:
+        database = server.settings.database
+        report = await asyncio.to_thread(town_import.run, database, name, options, None)
+    return await _served(server, report, afterwards)
+
+
+async def _served(server: Server, report: ImportReport, tasks: BackgroundTasks) -> ImportReport:
+    report.town.default = report.town.name == server.catalog.default_town
+    if not report.dry_run:
         await asyncio.to_thread(server.catalog.refresh_towns)
-        afterwards.add_task(store.sweep, server.database.run)
+        tasks.add_task(store.sweep, server.database.run)
     return report
 
 
@@ -75,7 +111,7 @@ def _mapping(pairs: list[str]) -> dict[str, str]:
         column, _, slot = (part.strip() for part in pair.rpartition("="))
         if not (column and slot):
             raise Invalid(
-                f"{pair!r} is not COLUMN=SLOT, as in Betrieb=name, or COLUMN=- to drop it."
+                f"{pair!r} is not COLUMN=SLOT, as in Betrieb=name, or NAME=- to leave it out."
             )
         mapping[column] = slot
     return mapping

@@ -10,14 +10,20 @@ import subprocess
 import sys
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import msgspec
 
 from cicerone.errors import CiceroneError, TooLarge, Unavailable, error_for
 from cicerone.runtime.process import settle_heap
 from cicerone.wire.towns import ImportOptions, ImportReport
+
+if TYPE_CHECKING:
+    from app.storage.database import Database
+    from tourist_db.record import TownRecord
 
 MAX_SECONDS = 240
 MAX_MEMORY_BYTES = 4 * 2**30
@@ -27,12 +33,12 @@ class Order(msgspec.Struct):
     database: str
     town: str
     options: str
-    files: list[tuple[str, str]]
-    """Each one's name, and where it is."""
+    files: list[tuple[str, str]] | None
+    """Each one's name, and where it is. None to undo the last import."""
 
 
 def run(
-    database: str, town: str, options: ImportOptions, files: list[tuple[str, str]]
+    database: str, town: str, options: ImportOptions, files: list[tuple[str, str]] | None
 ) -> ImportReport:
     order = msgspec.json.encode(Order(database, town, options.model_dump_json(), files))
     try:
@@ -62,31 +68,69 @@ def _leave(status: int, body: str) -> NoReturn:
     os._exit(0)
 
 
-def _carry_out(order: Order) -> NoReturn:
+@dataclass(slots=True)
+class Outcome:
+    town: "TownRecord"
+    report: ImportReport
+    has_changed: bool = True
+
+
+def carry_out(database: "Database", order: Order) -> Outcome:
+    """Import or undo. If the town is edited meanwhile, start again from the edited town."""
     import sqlalchemy as sa
 
-    from app.storage.database import Database
     from tourist_db import store
-    from tourist_db.importing.plan import plan
 
     options = ImportOptions.model_validate_json(order.options)
-    database = Database(order.database)
     try:
         while True:
             town = database.run(lambda connection: store.read(connection, order.town))
-            uploads = ((name, Path(path).read_bytes()) for name, path in order.files)
-            before = list(town.venues), deepcopy(town.customs)
-            report = plan(town, uploads, options)
-            if options.dry_run or before == (town.venues, town.customs):
-                _leave(200, report.model_dump_json())
+            if order.files is None:
+                outcome = _undo(database, town, options)
+            else:
+                outcome = _import(town, options, order.files)
             with suppress(store.Overtaken):
-                store.publish(database.run, town)
-                _leave(200, report.model_dump_json())
+                if outcome.has_changed and not options.dry_run:
+                    store.publish(database.run, town)
+                outcome.report.revision = town.revision
+                return outcome
     except sa.exc.OperationalError as error:
-        raise Unavailable(f"The database failed ({error.orig}). Nothing has changed.") from None
+        raise Unavailable(
+            f"The database failed ({error.orig}). Nothing has changed. If its disk is full, free "
+            "some space and import again."
+        ) from None
+
+
+def _import(town: "TownRecord", options: ImportOptions, files: list[tuple[str, str]]) -> Outcome:
+    from tourist_db.importing.plan import plan
+    from tourist_db.record import LastImport
+
+    def state() -> object:
+        """All but the files' names, so that the same rows again leave the last import to undo."""
+        filed = {n: edit.filed and edit.filed.facts for n, edit in town.edits.items()}
+        return [(v.id, v.facts, v.position, v.source_id) for v in town.venues], filed
+
+    before, customs = state(), deepcopy(town.customs)
+    report = plan(town, ((name, Path(path).read_bytes()) for name, path in files), options)
+    names = [name for name, _ in files]
+    town.last_import = LastImport(datetime.now(UTC), names, town.edition, customs, town.customs)
+    return Outcome(town, report, (before, customs) != (state(), town.customs))
+
+
+def _undo(database: "Database", town: "TownRecord", options: ImportOptions) -> Outcome:
+    from tourist_db import store
+    from tourist_db.importing import plan, undoing
+    from tourist_db.record import TownRecord
+
+    plan.check_revision(town, options.if_revision)
+    earlier = TownRecord(town.name, edition=undoing.last_import(town).edition)
+    database.run(lambda connection: store.read_edition(connection, earlier))
+    return Outcome(town, undoing.undo(town, earlier, options.dry_run))
 
 
 def _main() -> None:
+    from app.storage.database import Database
+
     if sys.platform == "linux":
         import resource
 
@@ -95,7 +139,8 @@ def _main() -> None:
     settle_heap()
     order = msgspec.json.decode(sys.stdin.buffer.read(), type=Order)
     try:
-        _carry_out(order)
+        outcome = carry_out(Database(order.database), order)
+        _leave(200, outcome.report.model_dump_json())
     except CiceroneError as error:
         _leave(error.status, str(error))
 

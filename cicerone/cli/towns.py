@@ -23,7 +23,7 @@ commands.add_typer(towns, name="towns")
 @commands.command("import")
 def import_town(
     town: Annotated[str, typer.Option(help="The town to make or update.")],
-    files: Annotated[list[Path] | None, typer.Argument(exists=True, dir_okay=False)] = None,
+    files: Annotated[list[Path] | None, typer.Argument(exists=True)] = None,
     type: Annotated[str | None, typer.Option(help="The type of venues that have none.")] = None,
     ontology: Annotated[
         Path | None,
@@ -31,28 +31,44 @@ def import_town(
     ] = None,
     map: Annotated[
         list[str] | None,
-        typer.Option(metavar="COLUMN=SLOT", help="What a column means; COLUMN=- leaves it out."),
+        typer.Option(metavar="COLUMN=SLOT", help="Or - for private, + for public, ? to forget."),
+    ] = None,
+    sheet: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=-", help="- leaves a sheet out, + takes it in, ? forgets."),
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
     replace: Annotated[
         bool, typer.Option("--replace", help="Delete the venues that are not in the files.")
     ] = False,
+    overwrite_edits: Annotated[
+        bool, typer.Option("--overwrite-edits", help="Let the files win over edits by hand.")
+    ] = False,
+    if_revision: Annotated[
+        int | None, typer.Option(help="Only if the town is as a dry run saw it.")
+    ] = None,
+    undo: Annotated[bool, typer.Option("--undo", help="Take back the last import.")] = False,
     timezone: Annotated[str | None, typer.Option(help="Found from positions if left out.")] = None,
     encoding: Annotated[str | None, typer.Option(help="If not Unicode or Latin-1.")] = None,
     osm: Annotated[
         str | None, typer.Option(metavar="PLACE", help="Fetch this town from OpenStreetMap.")
     ] = None,
 ) -> None:
-    """Make or update a town from CSV, TSV, xlsx, JSON, JSON Lines, GeoJSON, Overpass or SQLite."""
-    pairs = [pair.rpartition("=") for pair in map or ()]
-    if not all(column and slot for column, _, slot in pairs):
-        raise Invalid("--map takes COLUMN=SLOT, as in --map Betrieb=name.")
+    """Make or update a town from tables, JSON, maps or SQLite: files, folders or zips."""
+    if undo:
+        if files or osm or ontology or map or sheet or replace:
+            raise Invalid("--undo takes no files or choices: only --town, and perhaps --dry-run.")
+        _print_report(connect().towns.undo_import(town, dry_run=dry_run, if_revision=if_revision))
+        return
     report = connect().towns.import_files(
         town,
         files or (),
         type=type,
         ontology=ontology,
-        map={column: slot for column, _, slot in pairs},
+        map=_pairs(map, "--map takes COLUMN=SLOT, as in --map Betrieb=name."),
+        sheets=_pairs(sheet, "--sheet takes NAME=- or NAME=+, as in --sheet Owners=-."),
+        overwrite_edits=overwrite_edits,
+        if_revision=if_revision,
         dry_run=dry_run,
         replace=replace,
         timezone=timezone,
@@ -60,6 +76,13 @@ def import_town(
         osm=osm,
     )
     _print_report(report)
+
+
+def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
+    pairs = [pair.rpartition("=") for pair in given or ()]
+    if not all(name and choice for name, _, choice in pairs):
+        raise Invalid(usage)
+    return {name: choice for name, _, choice in pairs}
 
 
 @commands.command()
@@ -133,15 +156,39 @@ def _print_report(report: "ImportReport") -> None:
     print()
     for note in report.notes:
         _say(note)
+    for conflict in report.conflicts[:SHOWN]:
+        _say(f"Conflict: {conflict.message}")
+    if report.conflict_count > SHOWN:
+        print(f"There are {report.conflict_count - SHOWN:,} more conflicts.")
+    _print_changes(report)
+    _say(f"Visitors can read: {', '.join(report.town.slots)}.")
+    if report.withdrawn:
+        _say(f"Withdrawn: {', '.join(report.withdrawn)}.")
     counts = (
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{report.removed:,} removed"
     )
     print(
-        f"Dry run, so nothing has changed. It would be: {counts}."
+        f"Dry run, so nothing has changed. It would be: {counts}.\n"
+        f"To do just this, add --if-revision {report.revision} in place of --dry-run."
         if report.dry_run
         else f"{counts}."
     )
+
+
+def _print_changes(report: "ImportReport") -> None:
+    if report.added == report.town.venues and not report.removed:
+        return  # a new town
+    for kind in ("added", "updated", "removed"):
+        names = [
+            change.name + f" ({', '.join(fact.slot for fact in change.facts)})" * bool(change.facts)
+            for change in report.changes
+            if change.change == kind
+        ][:SHOWN]
+        if more := getattr(report, kind) - len(names):
+            names[-1] += f" and {more:,} more"
+        if names:
+            _say(f"{kind.capitalize()}: {', '.join(names)}.")
 
 
 def _venues(count: int) -> str:
@@ -152,8 +199,16 @@ def _print_file(file: "FileReport") -> None:
     _say(f"{file.name}: {_venues(file.venues)}, {file.skipped_count:,} skipped")
     if renamed := [f"{c} -> {slot}" for c, slot in file.columns.items() if c.lower() != slot]:
         _say(f"  read as: {', '.join(renamed)}")
-    if file.left_out:
-        _say(f"  left out (--map takes one in): {_some(file.left_out, 8)}")
+    private = defaultdict(list)
+    for column in file.details:
+        if column.question:
+            _say(f"  {column.question}")
+        elif not column.public and column.filled:
+            private[column.reason].append(column.name)
+    for reason, names in private.items():
+        _say(f"  private, {reason}: {_some(names, 8)}")
+    if private:
+        print('  --map "COLUMN=+" publishes one.')
     rows = defaultdict(list)
     for skipped in file.skipped:
         rows[skipped.reason].append(str(skipped.row))

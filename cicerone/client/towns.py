@@ -1,5 +1,7 @@
 """Towns and their venues."""
 
+import io
+import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -9,7 +11,9 @@ from pydantic_core import to_json
 
 from cicerone.client.connection import Connection, segment
 from cicerone.errors import Invalid, NotFound, TooLarge
+from cicerone.wire.imports import ImportMemory
 from cicerone.wire.towns import (
+    MAX_FILES,
     MAX_UPLOAD_BYTES,
     FlatVenue,
     ImportReport,
@@ -25,6 +29,22 @@ def town_path(town: str, *rest: object) -> str:
     if "/" in town or not town.strip(". "):
         raise Invalid(f"{town!r} can't name a town. Use letters, digits, spaces and hyphens.")
     return "/".join(["/v1/towns", segment(town), *map(str, rest)])
+
+
+def _zipped(*paths: Path) -> bytes:
+    """Files, and the files within folders, as one upload."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for number, path in enumerate(paths):
+            if path.is_file():
+                archive.write(path, f"{number}/{path.name}")
+            for file in sorted(path.rglob("*")):
+                inner = file.relative_to(path)
+                if file.is_file() and not any(part.startswith(".") for part in inner.parts):
+                    archive.write(file, inner)
+    if packed.getvalue().startswith(b"PK\5\6"):
+        raise Invalid(f"The folder {paths[0]} has no files in it.")
+    return packed.getvalue()
 
 
 class Towns:
@@ -55,15 +75,28 @@ class Towns:
         type: str | None = None,
         ontology: str | Path | None = None,
         map: Mapping[str, str] | None = None,
+        sheets: Mapping[str, str] | None = None,
         dry_run: bool = False,
         replace: bool = False,
+        overwrite_edits: bool = False,
+        if_revision: int | None = None,
         timezone: str | None = None,
         encoding: str | None = None,
         osm: str | None = None,
     ) -> ImportReport:
-        """Make a town or update it, all or nothing. `map` takes columns to slots."""
+        """Make a town or update it, all or nothing. A folder stands for the files in it.
+
+        `map` takes a column to a slot, `-` (private) or `+` (public), and `sheets` a sheet to `-`
+        or `+`. The town remembers both, until `?` is given. With a dry run's `revision` as
+        `if_revision`, this raises `Conflict` if the town has changed since.
+        """
         paths = [Path(file) for file in (*files, *([ontology] if ontology else ()))]
-        if sum(path.stat().st_size for path in paths) > MAX_UPLOAD_BYTES:
+        loose = [path for path in paths if not path.is_dir()]
+        packed = [(path.resolve().name, _zipped(path)) for path in paths if path.is_dir()]
+        if len(paths) > MAX_FILES:
+            packed, loose = [*packed, ("files", _zipped(*loose))], []
+        size = sum(path.stat().st_size for path in loose) + sum(len(data) for _, data in packed)
+        if size > MAX_UPLOAD_BYTES:
             raise TooLarge(
                 f"An import takes {MAX_UPLOAD_BYTES >> 20} MiB at most. Send the files one at a "
                 "time, or save them as CSV."
@@ -71,7 +104,10 @@ class Towns:
         fields = {
             "type": type,
             "map": [f"{column}={slot}" for column, slot in (map or {}).items()],
+            "sheet": [f"{sheet}={choice}" for sheet, choice in (sheets or {}).items()],
             "dry_run": dry_run,
+            "overwrite_edits": overwrite_edits,
+            "if_revision": if_revision,
             "replace": replace,
             "timezone": timezone,
             "encoding": encoding,
@@ -81,7 +117,9 @@ class Towns:
             "POST",
             self._connection.url,
             data={name: value for name, value in fields.items() if value is not None},
-            files=[("files", (path.name, path.read_bytes())) for path in paths],
+            files=[
+                ("files", file) for file in (*((p.name, p.read_bytes()) for p in loose), *packed)
+            ],
         )
         response = self._connection.send(
             "POST",
@@ -92,6 +130,20 @@ class Towns:
             form.headers["content-type"],
         )
         return ImportReport.model_validate_json(response.content)
+
+    def import_memory(self, town: str) -> ImportMemory:
+        """The remembered choices for columns and sheets, and the last import."""
+        return self._connection.call(ImportMemory, "GET", town_path(town, "import"))
+
+    def undo_import(
+        self, town: str, *, dry_run: bool = False, if_revision: int | None = None
+    ) -> ImportReport:
+        """Take back the last import. Edits made since then stay."""
+        path, query = (
+            town_path(town, "import", "undo"),
+            {"dry_run": dry_run, "if_revision": if_revision},
+        )
+        return self._connection.call(ImportReport, "POST", path, query=query, repeatable=False)
 
     def export(self, town: str, format: Literal["csv", "geojson"] = "csv") -> bytes:
         return self._connection.send(

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from cicerone.wire.imports import ColumnReport, ImportConflict, SheetReport, VenueChange
 from cicerone.wire.turns import Facts, Identifier
 
 MAX_UPLOAD_BYTES = 128 * 2**20
@@ -69,8 +70,11 @@ class TownSnapshot(BaseModel):
 class ImportOptions(BaseModel):
     type: str | None = None
     map: dict[str, str] = {}
+    sheets: dict[str, str] = {}
     dry_run: bool = False
     replace: bool = False
+    overwrite_edits: bool = False
+    if_revision: int | None = None
     timezone: str | None = None
     encoding: str | None = None
 
@@ -85,7 +89,8 @@ class FileReport(BaseModel):
     unit: str = Field(description="What `row` counts: row, line, record or feature.")
     venues: int
     columns: dict[str, str] = Field(description="Each column that was used, and its slot.")
-    left_out: list[str]
+    left_out: list[str] = Field(description="The columns that visitors can't read.")
+    details: list[ColumnReport] = Field(description="Every column, in the file's order.")
     skipped_count: int
     skipped: list[SkippedRow] = Field(description="The first thousand.")
     notes: list[str]
@@ -94,9 +99,16 @@ class FileReport(BaseModel):
 class ImportReport(BaseModel):
     town: TownDetails = Field(description="The town as it is now or, after a dry run, would be.")
     dry_run: bool
+    revision: int = Field(description="After a dry run, send it as `if_revision` to do just this.")
     added: int
     updated: int
     unchanged: int
     removed: int
+    changes: list[VenueChange] = Field(description="The first 200 of each kind.")
+    conflict_count: int = 0
+    conflicts: list[ImportConflict] = Field(default=[], description="The first thousand.")
+    published: list[str] = Field(description="The slots that visitors could not read before.")
+    withdrawn: list[str] = Field(description="The slots that they can read no longer.")
     files: list[FileReport]
+    sheets: list[SheetReport] = []
     notes: list[str]

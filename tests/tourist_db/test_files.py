@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from cicerone.errors import Invalid, TooLarge
 from tests.tourist_db.importing import contents, delimited, load
 from tourist_db import exporting
-from tourist_db.importing import binary
+from tourist_db.importing.readers import files
 
 HEADER = ["Name", "Type", "Cuisine", "Phone", "Postcode", "Garden", "Lat", "Lon"]
 ROWS = [
@@ -139,7 +139,7 @@ def test_limits(monkeypatch):
         load('[{"name": "A", "a": ' + '{"a": ' * 5000 + "1" + "}" * 5001 + "]")
     with pytest.raises(TooLarge, match="20,000 characters"):
         load("name,type,description\nA,pub," + "x" * 20_001)
-    monkeypatch.setattr(binary, "MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 2**20)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", b" " * 2**21)
@@ -185,13 +185,13 @@ def test_openstreetmap_tags():
 def test_categories_are_searched_by_and_the_rest_is_only_told():
     records = [
         {"name": f"V{n}", "type": "hotel", "style": "ab"[n % 2] + "rt", "hours": "24/7",
-         "motto": f"We are number {n}", "price": {"single": 50 + n % 2},
+         "motto": f"We are number {n}", "price": {"single": 50},
          "view": "sea" if n < 3 else "hill" if n < 6 else None}
         for n in range(20)
     ]  # fmt: skip
     slots = load(json.dumps(records))[1].town.slots
     assert {s for s in slots if slots[s].searchable} == {"name", "type", "style", "view"}
-    assert {s for s in slots if slots[s].asked} == {"style"}
+    assert {s for s in slots if slots[s].asked} == set()
     assert slots["price"].venues == 20
 
 

@@ -1,1 +1,1 @@
-"""Files to venues: `files` reads tables, `meaning` makes venues, `merging` updates a town."""
+"""Files to venues: `readers` give tables, `meaning` makes venues, `plan` updates a town."""

@@ -39,7 +39,7 @@ def text(cell: Any) -> str:
     if type(cell) is not str:
         cell = spelled(cell)
     if len(cell) > MAX_CHARACTERS:
-        raise TooLarge(f"a cell has more than {MAX_CHARACTERS:,} characters. Shorten it.")
+        check_length(cell)
     while "&" in cell and (plain := _ENTITY.sub(lambda m: html.unescape(m[0]), cell)) != cell:
         cell = plain
     if not (cell.isascii() and cell.isprintable()):
@@ -50,6 +50,11 @@ def text(cell: Any) -> str:
     elif line.startswith('="') and line.endswith('"') and line[2:-1].replace(" ", "").isdigit():
         line = line[2:-1].strip()  # how spreadsheet exports guard a leading zero
     return "" if line.lower() in vocabulary().unknown else line
+
+
+def check_length(found: Fact) -> None:
+    if (len(found) if isinstance(found, str) else len(";".join(found))) > MAX_CHARACTERS:
+        raise TooLarge(f"a cell has more than {MAX_CHARACTERS:,} characters. Shorten it.")
 
 
 def spelled(cell: Any) -> str:
@@ -84,8 +89,11 @@ def fact(slot: str, cell: Any) -> Fact:
             return line
         cell = [line]
     elif slot in PROSE_SLOTS:
-        return ("; " if slot == HOURS else ", ").join(filter(None, map(text, cell)))
+        line = ("; " if slot == HOURS else ", ").join(filter(None, map(text, cell)))
+        check_length(line)
+        return line
     items = list(dict.fromkeys(item for part in cell for item in _split(slot, text(part)) if item))
+    check_length(items)
     return items[0] if len(items) == 1 else items
 
 

@@ -12,10 +12,9 @@ from cicerone.wire.imports import LEFT_OUT, PUBLISHED, Basis
 from tourist_db.importing import headings, looks, osm_tags, values
 from tourist_db.importing.headings import Heading
 from tourist_db.importing.looks import Looks
-from tourist_db.importing.table import Table
+from tourist_db.importing.table import MAX_SLOTS, Table
 from tourist_db.vocabulary import HOURS, key, own_slot, vocabulary
 
-MAX_SLOTS = 200
 MAX_SLOT_CHARACTERS = 100
 MAX_UNASKED_SLOTS = 100
 """Of more unrecognised columns than this, those that a tenth of the venues fill are published."""
@@ -72,7 +71,7 @@ def recognise(table: Table, choices: Choices) -> list[Column]:
     undecided = [column for column in columns if not reading.settle(column)]
     for column in sorted(undecided, key=_precedence):
         reading.by_heading(column)
-    unknown = [c for c in undecided if not c.public and c.looks.sample and not reading.osm]
+    unknown = [c for c in undecided if not c.public and not reading.osm]
     reading.find_coordinates([c for c in unknown if c.basis == "unrecognised"])
     for column in unknown:
         if column.basis == "unrecognised":
@@ -80,12 +79,21 @@ def recognise(table: Table, choices: Choices) -> list[Column]:
     if choices.guess_names and "name" not in reading.slots:
         reading.find_names([column for column in unknown if not column.public])
     reading.publish_harmless([column for column in unknown if not column.public])
-    if len(reading.slots) > MAX_SLOTS or any(len(s) > MAX_SLOT_CHARACTERS for s in reading.slots):
+    slots = reading.slots.keys() - {"id", "latitude", "longitude", "position"}
+    if len(slots) > MAX_SLOTS or any(len(slot) > MAX_SLOT_CHARACTERS for slot in slots):
         raise TooLarge(
             f"it has more than {MAX_SLOTS} public columns, or a heading of more than "
             f"{MAX_SLOT_CHARACTERS} characters. Leave some out with --map COLUMN={LEFT_OUT}."
         )
     return columns
+
+
+def unasked(table: Table) -> list[Column]:
+    """The columns of a sheet that is left out, as far as they can be told."""
+    try:
+        return recognise(table, Choices())
+    except (Invalid, TooLarge):
+        return []
 
 
 def by_slot(columns: list[Column]) -> dict[str, list[Column]]:
@@ -134,12 +142,12 @@ class _Reading:
             self._released.add(name)
             return False
         elif table.origin == "export":
-            self._give(column, name, "heading")
+            self._give(column, name.removeprefix("'"), "heading")
         elif name in table.hidden:
             column.basis = "hidden"
         elif key(name) in words.ignored or (self.osm and name == "type"):
             column.basis = "bookkeeping"
-        elif not self.osm and headings.private_mark(name, column.looks.yes_or_no):
+        elif not self.osm and headings.marks_column(name, column.looks.yes_or_no):
             column.basis = "marked"
         else:
             return False

@@ -37,15 +37,30 @@ def tidy(facts: BySlot) -> None:
     for slot in _TIDIED.keys() & facts.keys():
         facts[slot] = each(facts[slot], _TIDIED[slot])
     _addresses(facts)
+    for slot in ("address", "street", "price", HOURS):  # made of several cells
+        for fact in facts.get(slot, {}).values():
+            cells.check_length(fact)
 
 
 def compose(facts: BySlot, has_default_type: bool) -> None:
-    """Read what a publisher's file spreads over columns, or packs into one."""
+    """Read what a publisher's file spreads over columns."""
     _types(facts, has_default_type)
     _localities(facts)
     _prices(facts)
     _hours(facts)
-    _facilities(facts)
+
+
+def made_from(slot: str) -> set[str]:
+    """The slots that a column of this meaning goes into."""
+    if slot in ("latitude", "longitude"):
+        return {"position"}
+    if slot in ("street", "street kind", "housenumber", "address 2", "address 3"):
+        return {slot, "address"}
+    if slot.endswith(" price") or slot in ("entrance fee", "currency"):
+        return {slot, "price"}
+    if slot.partition(" ")[0] in headings.DAYS.values():
+        return {slot, HOURS}
+    return {"city", "region", "country"} if slot == LOCALITY else {slot}
 
 
 def each(column: dict[int, Fact], change: Callable[[str], str]) -> dict[int, Fact]:
@@ -178,29 +193,31 @@ def _rule(times: str) -> str:
     return 'unknown "{}"'.format(times.replace('"', "'"))
 
 
-def weekly_hours(days: list[tuple[str, str]]) -> str:
+def weekly_hours(days: list[tuple[str, str]], period: str = "") -> str:
     """Each day's rule as one line, with the days that follow one another alike as a range."""
     runs: list[list[str]] = []
+    order = list(headings.DAYS)
     for day, rule in days:
-        if runs and runs[-1][2] == rule:
+        if runs and runs[-1][2] == rule and order.index(runs[-1][1]) + 1 == order.index(day):
             runs[-1][1] = day
         else:
             runs.append([day, day, rule])
     rules = [f"{first}{f'-{last}' * (first != last)} {rule}" for first, last, rule in runs]
+    rules = [f"{period} {rule}".strip() for rule in rules]
     spans = [span.split("-") for _, rule in days for span in rule.split(",") if rule[0].isdigit()]
-    if all(span[0] < span[-1] for span in spans):
+    if all(len(span) < 2 or span[0] < span[1] for span in spans):
         return "; ".join(rules)
     # A rule after a comma adds to those before, so hours past midnight survive the next day's.
     return ", ".join(sorted(rules, key=lambda rule: rule[-1].isdigit()))
 
 
-def _facilities(facts: BySlot) -> None:
-    """Each item of a list is a yes. What a venue's list lacks is unknown, not a no."""
+def unpack_facilities(facts: BySlot) -> set[str]:
+    """Makes a yes of each item of a list, and gives their slots. What a list lacks is unknown."""
     lists = {row: _items(fact) for row, fact in facts.get("facilities", {}).items()}
     counts = Counter(item for items in lists.values() for item in items)
     short = {item for item in counts if item.count(" ") < MAX_WORDS_PER_FACILITY}
     if not counts or sum(counts[item] for item in short) < 0.9 * counts.total():
-        return  # prose, which is read out as it stands
+        return set()  # prose, which is read out as it stands
     slots = {item: _facility(item) for item in short if not values.is_code(item)}
     venues = Counter(slots[item] for items in lists.values() for item in items if slots.get(item))
     kept = {slot for slot, _ in venues.most_common(MAX_FACILITIES)}
@@ -214,6 +231,7 @@ def _facilities(facts: BySlot) -> None:
                 facts.setdefault(slots[item], {}).setdefault(row, "yes")
         if rest := [item for item in items if slots.get(item) not in kept]:
             facts["facilities"][row] = cells.fact("facilities", rest)
+    return kept
 
 
 def _items(fact: Fact) -> list[str]:

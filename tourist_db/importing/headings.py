@@ -131,15 +131,23 @@ def _price(words: list[str]) -> tuple[str, ...]:
     return (" ".join([*kinds, "price"]),)
 
 
-def private_mark(heading: str, is_yes_or_no: bool = False) -> str | None:
-    """The word that marks a column's or a sheet's name as private, if any does."""
+def marks_column(heading: str, is_yes_or_no: bool) -> bool:
+    """Whether a heading marks its column as private."""
+    return _is_marked(heading, is_yes_or_no, ())
+
+
+def marks_sheet(name: str) -> bool:
+    return _is_marked(name, True, known_words().private["not_of_sheets"])
+
+
+def _is_marked(name: str, may_be_facility: bool, exempt: Collection[str]) -> bool:
     marks = known_words().private
-    line = f" {' '.join(words_of(heading))} "
+    line = f" {' '.join(words_of(name))} "
     for phrase in marks["harmless"]:
         line = line.replace(f" {phrase}", " ")
 
-    def first(phrases: Collection[str]) -> str | None:
-        return next((p for p in phrases if f" {p} " in line or f" {p}s " in line), None)
+    def has(phrases: Collection[str]) -> bool:
+        return any((f" {p} " in line or f" {p}s " in line) and p not in exempt for p in phrases)
 
-    tells_of_a_facility = is_yes_or_no and first(marks["facilities"])
-    return first(marks["always"]) or (None if tells_of_a_facility else first(marks["usually"]))
+    is_facility = may_be_facility and has(marks["facilities"])
+    return has(marks["always"]) or (has(marks["usually"]) and not is_facility)

@@ -81,6 +81,14 @@ def of_classes(classes: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(kinds)) or wide[:1]
 
 
+def is_standard_place(classes: Sequence[str]) -> bool:
+    """Whether a class is known to be of venues, as `City` and `schema:Place` alone are not."""
+    known = _known()
+    lists = [*known.plain.values(), *(v for kind, v in known.wide.items() if kind != "place")]
+    named = any(name in names for name in classes for names in lists)
+    return named or "PointOfInterest" in classes or any(map(is_kind, classes))
+
+
 def other_than_a_place(classes: Sequence[str]) -> str:
     """What a record of these classes is, for the report."""
     if any(name.endswith("Event") for name in classes):

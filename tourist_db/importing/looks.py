@@ -25,7 +25,7 @@ class Looks:
     """Most questions are answered from cells spread evenly through the column."""
 
     def __init__(self, column: Cells) -> None:
-        self._column = column
+        self._column, self.filled = column, len(column)
         self._raw = list(islice(column.values(), 0, None, max(1, len(column) // SAMPLE_SIZE)))
         self.sample = list(filter(None, map(start_of, self._raw)))
 

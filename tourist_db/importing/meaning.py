@@ -36,9 +36,18 @@ class Batch:
     """The slots on which the table has the last word: an empty cell clears the fact."""
     has_types: bool
     default_type: str | None
+    facilities: set[str]
+    """The slots that its list of facilities has made."""
+
+    def made_from(self, column: Column) -> set[str]:
+        """The slots that a public column has filled."""
+        slots = self.facilities if column.slot == "facilities" else set()
+        return (composing.made_from(column.slot) | slots) & self.covered
 
 
 def understand(table: Table, source: str, choices: Choices, default_type: str | None) -> Batch:
+    if table.fault:
+        raise Invalid(table.fault)
     if table.origin == "file" and osm_tags.is_osm(table):
         osm_tags.interpret(table)
     if not table.rows and table.skipped:
@@ -54,12 +63,14 @@ def understand(table: Table, source: str, choices: Choices, default_type: str | 
         for column in slots.pop(slot, ()):
             table.columns[column.name].clear()
     facts = {slot: _facts(table, slot, of) for slot, of in slots.items()}
+    facilities: set[str] = set()
     if table.origin == "file":
         composing.compose(facts, bool(default_type))
+        facilities = composing.unpack_facilities(facts)
     composing.tidy(facts)
     ids = facts.pop("id", {})
     covered |= facts.keys() - {"type"}
-    batch = Batch(table, [], [], found, covered, "type" in facts, default_type)
+    batch = Batch(table, [], [], found, covered, "type" in facts, default_type, facilities)
     rows: dict[int, Facts] = {number: {} for number in table.rows}
     for slot in dict.fromkeys(["name", "type", *facts]):
         for number, fact in facts.pop(slot, {}).items():

@@ -17,15 +17,8 @@ def simplest(value: Any) -> Any:
     >>> simplest([{"id": 1, "name": {"fr": "Vin"}}, {"id": 2, "name": {"fr": "Pain"}}])
     ['Vin', 'Pain']
     """
-    if type(value) is dict:
-        if "@value" in value:
-            return value["@value"]
-        if value and all(_language(name) in known_words().lists["languages"] for name in value):
-            return simplest(_preferred([(_language(name), text) for name, text in value.items()]))
-    elif type(value) is list and value and all(type(item) is dict for item in value):
-        if all(_first(item, _LANGUAGE_KEYS) and _first(item, _TEXT_KEYS) for item in value):
-            texts = [(_first(item, _LANGUAGE_KEYS), _first(item, _TEXT_KEYS)) for item in value]
-            return _preferred([(_language(str(language)), text) for language, text in texts])
+    value = in_one_language(value)
+    if type(value) is list and value and all(type(item) is dict for item in value):
         items = [simplest(item) for item in value]
         labels = [simplest(_first(i, _LABEL_KEYS)) if type(i) is dict else i for i in items]
         # A lone object that has more than a name and an id is a record, such as an address.
@@ -36,6 +29,38 @@ def simplest(value: Any) -> Any:
     return value
 
 
+def in_one_language(value: Any) -> Any:
+    """Of a value in several languages, the English one or else the first. Others stay as is."""
+    texts = [(language, text) for language, text in _translations(value) if text]
+    if not texts:
+        return None if _translations(value) else value
+    return next((text for language, text in texts if language in ENGLISH), texts[0][1])
+
+
+def has_english(value: Any) -> bool:
+    return any(language in ENGLISH and text for language, text in _translations(value))
+
+
+def _translations(value: Any) -> list[tuple[str, Any]]:
+    if type(value) is dict and "@value" not in value:
+        texts = [(_language(name), text) for name, text in value.items()]
+        known = sum(language in known_words().lists["languages"] for language, _ in texts)
+        return texts if 2 * known > len(texts) and all(len(n) < 4 for n, _ in texts) else []
+    items = value if type(value) is list else [value]
+    if not all(type(item) is dict and ("@value" in item or _is_tagged(item)) for item in items):
+        return []
+    tags = [_language(str(_first(item, _LANGUAGE_KEYS) or "")) for item in items]
+    found = [(tag, _first(item, _TEXT_KEYS)) for tag, item in zip(tags, items, strict=True)]
+    return [
+        (tag, [t for own, t in found if own == tag] if tags.count(tag) > 1 else text)
+        for tag, text in found[:50]
+    ]
+
+
+def _is_tagged(item: dict[str, Any]) -> bool:
+    return bool(_first(item, _LANGUAGE_KEYS) and _first(item, _TEXT_KEYS))
+
+
 def _by_label(labels: list[Any], items: list[Any]) -> dict[str, Any]:
     """`[{"name": "wifi", "value": false}]` says that there is none."""
     pairs = zip(labels, items, strict=True)
@@ -43,15 +68,9 @@ def _by_label(labels: list[Any], items: list[Any]) -> dict[str, Any]:
 
 
 def _language(tag: str) -> str:
-    """`en` of `en-GB`, but nothing of `de_luxe`."""
+    """`en` of `en-GB`, but not `de` of `de_luxe`."""
     language, _, country = tag.lower().replace("_", "-").partition("-")
-    return language if len(country) in (0, 2) else ""
-
-
-def _preferred(texts: list[tuple[str, Any]]) -> Any:
-    filled = [(language, text) for language, text in texts if text]
-    english = [text for language, text in filled if language in ENGLISH]
-    return english[0] if english else filled[0][1] if filled else None
+    return language if len(country) in (0, 2) else tag
 
 
 def _first(record: dict[str, Any], keys: tuple[str, ...]) -> Any:

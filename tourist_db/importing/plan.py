@@ -1,108 +1,151 @@
 """One import from files to a town's new record and a report. Nothing is stored here."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 
 from cicerone.acts import canonical
-from cicerone.errors import Invalid, TooLarge
-from cicerone.wire.towns import FileReport, ImportOptions, ImportReport, SkippedRow
-from tourist_db import hours
-from tourist_db.importing import cells, files, meaning, merging
+from cicerone.errors import Conflict, Invalid
+from cicerone.wire.imports import LEFT_OUT, PUBLISHED, UNDECIDED
+from cicerone.wire.towns import ImportOptions, ImportReport
+from tourist_db import exporting, hours
+from tourist_db.importing import cells, columns, edits, meaning, merging, reporting, sheets
 from tourist_db.importing.columns import Choices
-from tourist_db.importing.documents import OntologyFile
-from tourist_db.importing.meaning import Batch
-from tourist_db.importing.table import MAX_ROWS, Table
+from tourist_db.importing.readers import files
+from tourist_db.importing.readers.documents import OntologyFile
+from tourist_db.importing.table import Table
+from tourist_db.importing.withdrawing import Withdrawal
 from tourist_db.record import Customs, TownRecord
-from tourist_db.summary import caveats, describe
-from tourist_db.vocabulary import key, vocabulary
+from tourist_db.vocabulary import key, own_slot, vocabulary
 
-SHOWN_SKIPS = 1000
+SHOWN_CONFLICTS = 1000
+
+
+def check_revision(town: TownRecord, expected: int | None) -> None:
+    if expected not in (None, town.revision):
+        raise Conflict(
+            f"{town.name} has changed since the preview, so nothing was done. Preview it again."
+        )
 
 
 def plan(
     town: TownRecord, uploads: Iterable[tuple[str, bytes]], options: ImportOptions
 ) -> ImportReport:
     """Change the record as the files, each a name and its bytes, say."""
-    tables: list[tuple[str, list[Table]]] = []
+    check_revision(town, options.if_revision)
+    customs, before = town.customs, town.venues
+    mapping = _with_choices(customs.mapping, options.map)
+    customs.sheets = _with_choices(customs.sheets, options.sheets)
+    named = [column for column, slot in mapping.items() if slot not in (LEFT_OUT, PUBLISHED)]
+    given = files.read_all(uploads, named, options.encoding)
+    choices = Choices(_by_key(mapping), reporting.slots_of(before))
+    _check_choices(
+        options, [t for file in given.files for t in file.tables], customs, choices.shown
+    )
+    customs.mapping = mapping
     default_type = options.type
-    for name, data in uploads:
-        with _naming(name):
-            contents = files.read(name, data, options.map, options.encoding)
-        if contents.ontology:
-            _add_values(town.customs, contents.ontology)
-            default_type = default_type or contents.ontology.type
-        else:
-            tables.append((name, contents.tables))
-        if contents.customs:
-            town.customs.absorb(contents.customs)
-    _check_mapping(options, [table for _, found in tables for table in found])
-    default_type = cells.text(default_type) or None
-    notes: list[str] = []
-    batches = [
-        batch
-        for name, found in tables
-        for batch in _understand(name, found, options, default_type, notes)
+    for file in given.files:
+        if file.ontology:
+            _add_values(customs, file.ontology)
+            default_type = default_type or file.ontology.type
+    readings = [
+        sheets.understand(
+            file.name,
+            file.tables,
+            _for_an_export(choices, options) if file.is_export() else choices,
+            _by_key(customs.sheets),
+            cells.text(default_type) or None,
+        )
+        for file in given.files
+        if not file.ontology
     ]
-    if not batches and (options.replace or not town.venues):
+    if not readings and (options.replace or not before):
         raise Invalid(
             "That is an ontology, with no venues. Import it together with a file of venues."
         )
-    changes = merging.merge(town, batches, options.replace)
-    if len(town.venues) > MAX_ROWS:
-        raise TooLarge(f"A town may have {MAX_ROWS:,} venues at most. Split it into several.")
+    outcome = _update(town, readings, options)
+    for file in given.files:
+        if file.customs:
+            customs.absorb(file.customs)
+    exporting.check_size(town)
     if options.timezone:
-        town.customs.timezone = hours.check_timezone(options.timezone)
-    town.customs.timezone = town.customs.timezone or hours.find_timezone(town.venues)
-    result = town.build()
-    return ImportReport(
-        town=describe(result),
-        dry_run=options.dry_run,
-        added=changes.added,
-        updated=changes.updated,
-        unchanged=changes.unchanged,
-        removed=changes.removed,
-        files=[_report(batch) for batch in batches],
-        notes=notes + caveats(result),
-    )
+        customs.timezone = hours.check_timezone(options.timezone)
+    customs.timezone = customs.timezone or hours.find_timezone(town.venues)
+    report = reporting.report(town, before, outcome.listed, options.dry_run)
+    report.files = [reporting.of_file(batch) for r in readings for batch in r.batches]
+    report.sheets = [sheet for reading in readings for sheet in reading.sheets]
+    report.conflict_count = len(outcome.conflicts)
+    report.conflicts = sorted(outcome.conflicts, key=lambda c: c.kept == "edit")[:SHOWN_CONFLICTS]
+    report.notes[:0] = [*given.notes, *(note for reading in readings for note in reading.notes)]
+    return report
 
 
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (Invalid, TooLarge) as error:
-        raise type(error)(f"{name}: {error}") from None
-
-
-def _understand(
-    name: str, tables: list[Table], options: ImportOptions, kind: str | None, notes: list[str]
-) -> list[Batch]:
-    """A workbook or a database may have other tables beside its venues."""
-    batches, nameless = [], []
-    mapping = {key(column): slot for column, slot in options.map.items()}
-    choices = Choices(mapping, guess_names=len(tables) == 1)
-    for table in tables:
-        try:
-            with _naming(table.name):
-                batches.append(meaning.understand(table, name, choices, kind))
-        except meaning.Nameless as error:
-            if table.columns:
-                nameless.append(error)
-                notes.append(f"{table.name} has no column of names and was left out.")
-    if not any(batch.venues for batch in batches):
-        if nameless:
-            raise nameless[0]
-        why = " None of its rows has a name." if any(b.table.rows for b in batches) else ""
-        raise Invalid(f"{name}: it holds no venues.{why}")
-    return batches
-
-
-def _check_mapping(options: ImportOptions, tables: list[Table]) -> None:
-    columns = {key(column): column for t in tables for column in (*t.columns, *t.parents.values())}
+def _update(
+    town: TownRecord, readings: list[sheets.Reading], options: ImportOptions
+) -> merging.Merged:
+    """Files change the venues as files have made them, and then the edits are laid over those."""
+    batches = [batch for reading in readings for batch in reading.batches]
+    withdrawal = Withdrawal(town.customs.filled)
     for column in options.map:
-        if key(column) not in columns:
-            shown = ", ".join(list(columns.values())[: meaning.SHOWN_COLUMNS])
-            raise Invalid(f"--map names the column {column!r}, but the columns are: {shown}.")
+        withdrawal.forget_column(column)
+    for table in (table for reading in readings for table in reading.private):
+        private = [c for c in columns.unasked(table) if not c.public]
+        withdrawal.forget_sheet(table.sheet or "", private)
+    for batch in batches:
+        withdrawal.learn(batch)
+    merged = merging.merge(town, edits.as_filed(town), batches, options.replace)
+    for batch, ids in zip(batches, merged.ids, strict=True):
+        withdrawal.apply_to_rows(merged.venues, batch, ids)
+    withdrawal.apply(merged.venues)
+    if options.overwrite_edits:
+        overwritten = town.edits.keys() if options.replace else merged.listed
+        town.edits = {n: edit for n, edit in town.edits.items() if n not in overwritten}
+    result = edits.reconcile(town, merged.venues, merged.listed)
+    town.venues = [venue for _, venue in sorted(result.venues.items()) if "name" in venue.facts]
+    town.edits = result.edits
+    merged.conflicts += result.conflicts
+    return merged
+
+
+def _by_key(choices: Mapping[str, str]) -> dict[str, str]:
+    return {key(name): choice for name, choice in choices.items()}
+
+
+def _with_choices(remembered: Mapping[str, str], given: Mapping[str, str]) -> dict[str, str]:
+    anew = _by_key(given)
+    kept = {name: choice for name, choice in remembered.items() if key(name) not in anew}
+    plain = {"private": LEFT_OUT, "public": PUBLISHED}
+    chosen = {name: plain.get(choice.lower(), choice) for name, choice in given.items()}
+    return kept | {name: choice for name, choice in chosen.items() if choice != UNDECIDED}
+
+
+def _for_an_export(choices: Choices, options: ImportOptions) -> Choices:
+    """Its headings are slots, not a publisher's columns. But an old one holds withdrawn slots."""
+    given, shown = _by_key(options.map), set(map(key, choices.shown))
+    mapping = {
+        column: choice
+        for column, choice in choices.mapping.items()
+        if column in given or (choice == LEFT_OUT and column not in shown)
+    }
+    return replace(choices, mapping=mapping)
+
+
+def _check_choices(
+    options: ImportOptions, tables: list[Table], customs: Customs, shown: Collection[str]
+) -> None:
+    """A choice may also name a column that only earlier files had, to withdraw or forget it."""
+    found = {key(column): column for t in tables for column in (*t.columns, *t.parents.values())}
+    known = found.keys() | customs.filled.keys() | _by_key(customs.mapping).keys()
+    for column in options.map:
+        if key(column) not in known and own_slot(column) not in shown:
+            names = ", ".join(list(found.values())[: meaning.SHOWN_COLUMNS])
+            raise Invalid(f"--map names the column {column!r}, but the columns are: {names}.")
+    present = {key(table.sheet): table.sheet for table in tables if table.sheet}
+    for sheet, choice in _with_choices({}, options.sheets).items():
+        if choice not in (LEFT_OUT, PUBLISHED):
+            raise Invalid(f"--sheet takes NAME={LEFT_OUT}, NAME={PUBLISHED} or NAME={UNDECIDED}.")
+        if key(sheet) not in present:
+            names = ", ".join(present.values()) or "none"
+            raise Invalid(f"--sheet names {sheet!r}, but the sheets are: {names}.")
 
 
 def _add_values(customs: Customs, ontology: OntologyFile) -> None:
@@ -110,21 +153,5 @@ def _add_values(customs: Customs, ontology: OntologyFile) -> None:
         slot = vocabulary().slot(column)
         if slot != "name":
             facts = cells.column(slot, dict(enumerate(values))).values()
-            found = [v for fact in facts for v in ([fact] if isinstance(fact, str) else fact)]
+            found = [value for fact in facts for value in cells.listed(fact)]
             customs.absorb(Customs(extra_values={slot: [canonical(value) for value in found]}))
-
-
-def _report(batch: Batch) -> FileReport:
-    table = batch.table
-    slots = {column.name: column.slot for column in batch.columns if column.public}
-    skipped = sorted(table.skipped.items())
-    return FileReport(
-        name=table.name,
-        unit=table.unit,
-        venues=len(batch.venues),
-        columns={column: slots[column] for column in table.columns if column in slots},
-        left_out=[column for column in table.columns if column not in slots],
-        skipped_count=len(skipped),
-        skipped=[SkippedRow(row=row, reason=reason) for row, reason in skipped[:SHOWN_SKIPS]],
-        notes=table.notes,
-    )

@@ -1,17 +1,21 @@
 """Coordinates as files give them."""
 
 import re
+from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from cicerone.errors import Invalid
-from tourist_db.importing.table import Cells, Position, Table
+from tourist_db.importing import geometry
+from tourist_db.importing.geometry import Position
+from tourist_db.importing.table import Cells, Table
 
 DECIMALS = 7
 """A centimetre. Beyond that, a workbook and a CSV file of the same table would differ."""
 
 _PLAIN_SIGNS = str.maketrans("\u2212\uff0d\uff0e\uff0c", "--.,")
 _NUMBER = r"([-+]?\d+(?:[.,]\d+)?)"
-_POINT = re.compile(rf"(?:SRID=4326;)?POINT ?\( ?{_NUMBER} {_NUMBER} ?\)", re.IGNORECASE)
 _PAIR = re.compile(r"[(\[]? ?([-+]?\d+[.,]\d+) ?[,; ] ?([-+]?\d+[.,]\d+) ?[)\]]?")
 _ANGLE = re.compile(
     rf"{_NUMBER} ?[°º]? ?(?:{_NUMBER} ?['\u2032] ?)?(?:{_NUMBER} ?(?:\"|''|\u2033) ?)?([NSEW])?"
@@ -33,11 +37,16 @@ def degrees(cell: Any) -> float | None:
 
 
 def pair(cell: Any) -> Position | None:
-    """`[52.2, 0.1]` and `52.2, 0.1` put the latitude first, and `POINT (0.1 52.2)` last."""
+    """`[52.2, 0.1]` and `52.2, 0.1` put the latitude first, and WKT and GeoJSON last."""
     if isinstance(cell, str):
-        line = cell.strip().lstrip("'")[:100]
-        point, plain = _POINT.fullmatch(line), _PAIR.fullmatch(line)
-        cell = [point[2], point[1]] if point else [plain[1], plain[2]] if plain else None
+        line = cell.strip().lstrip("'")
+        if line.startswith("{"):
+            with suppress(msgspec.DecodeError, RecursionError):
+                return geometry.of_geojson(msgspec.json.decode(line))
+        # Socrata puts an address on the lines before the pair.
+        if not (plain := _PAIR.fullmatch(line.rpartition("\n")[2][:100])):
+            return geometry.of_wkt(line)
+        cell = [plain[1], plain[2]]
     if isinstance(cell, list) and len(cell) == 2:
         latitude, longitude = map(degrees, cell)
         if latitude is not None and longitude is not None:

@@ -1,17 +1,20 @@
 """What every reader gives: named columns of raw cells."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, Literal
 
 from cicerone.errors import Invalid, TooLarge
-from tourist_db.importing import headings, nested
+from tourist_db.importing import geometry, headings, nested
+from tourist_db.importing.geometry import Position
 from tourist_db.vocabulary import key
 
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
 MAX_COLUMNS = 5_000
+MAX_SLOTS = 200
 MAX_NESTED_COLUMNS = 2_000
 MAX_NESTING = 32
 HEADER_SEARCH_ROWS = 50
@@ -19,7 +22,6 @@ TOTALS = ("total", "totals", "grand total", "subtotal", "summe", "gesamt")
 
 Cells = dict[int, Any]
 """A column's cells by row number, without the empty ones."""
-Position = tuple[float, float]
 Row = tuple[int, Sequence[Any]]
 
 
@@ -41,6 +43,11 @@ class Table:
     """For a column that comes from a nested object, the record's own member that holds it."""
     origin: Literal["file", "export", "operator"] = "file"
     """A town's export has slots for headings, and what an operator types is meant to be public."""
+    sheet: str | None = None
+    """Its name within a workbook or a database, or among a JSON file's lists."""
+    is_hidden: bool = False
+    fault: str | None = None
+    """Why a sheet can't be read, which matters only if it is to be imported."""
 
     def add(self, number: int, record: Mapping[str, Any]) -> None:
         """Take in a record. `{"contact": {"phone": 1}}` fills the column `contact phone`."""
@@ -59,6 +66,10 @@ class Table:
                 name = f"{name} price" if parent in ("price", "prices") else f"{parent} {name}"
             if type(cell) in (dict, list):
                 cell = nested.simplest(cell)
+                if geometry.is_geojson(cell):
+                    if position := geometry.of_geojson(cell):
+                        self.positions.setdefault(number, position)
+                    continue
             if type(cell) is dict:
                 self._fill(number, cell, name, top or name, depth + 1)
                 continue
@@ -77,6 +88,21 @@ class Table:
         if not any(known.startswith(note[:15]) for known in self.notes):
             self.notes.append(note)
 
+    def append(self, other: "Table", label: str) -> None:
+        """Take in the one record of another table, which `label` names if it is skipped."""
+        number = len(self.rows) + len(self.skipped) + 1
+        for row in other.rows:
+            for name, cells in other.columns.items():
+                if row in cells:
+                    self.columns.setdefault(name, {})[number] = cells[row]
+            if row in other.positions:
+                self.positions[number] = other.positions[row]
+            self.count(number, other.cells)
+        for reason in other.skipped.values():
+            self.skipped[number] = f"{reason} ({label})"
+        self.parents |= other.parents
+        self.notes += [note for note in other.notes if note not in self.notes]
+
     def count(self, number: int, cells: int) -> None:
         self.rows.append(number)
         self.cells += cells
@@ -85,6 +111,15 @@ class Table:
                 f"it has more than {MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} "
                 "cells. Split it, or leave columns out."
             )
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Puts a file's or a table's name before an error's message."""
+    try:
+        yield
+    except (Invalid, TooLarge) as error:
+        raise type(error)(f"{name}: {error}") from None
 
 
 def header_score(cells: Sequence[Any], mapped: Iterable[str]) -> tuple[bool, int]:
@@ -109,28 +144,32 @@ def find_header(rows: Sequence[Row], mapped: Iterable[str]) -> tuple[tuple[bool,
     return (scores[best] if scores else (False, 0)), best
 
 
-def from_grid(name: str, rows: Iterator[Row], mapped: Iterable[str]) -> Table:
-    """A table from the rows of a spreadsheet or a delimited file."""
+def from_grid(
+    name: str, rows: Iterator[Row], mapped: Iterable[str], hidden: Collection[int] = ()
+) -> Table:
+    """A table from the rows of a spreadsheet or a delimited file. Columns count from 0."""
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     if not top:
         raise Invalid("it is empty.")
     _, start = find_header(top, mapped)
     header = [str(cell).strip() for cell in top[start][1]]
     width, named = len(header), sum(map(bool, header))
+    margin = next((place for place, title in enumerate(header) if title), 0)
     table = Table(name)
     table.columns = {f"column {index}": {} for index in range(1, width + 1)}
     columns = list(table.columns.values())
     previous = top[start][0]
     for number, cells in chain(top[start + 1 :], rows):
         filled = len(cells) - cells.count("")
+        first = min(margin, len(cells) - 1)
         alone = filled == 1 and named > 2
         if len(cells) > width and any(str(cell).strip() for cell in cells[width:]):
             table.skipped[number] = "more cells than the header has; quote cells with separators"
         elif cells == top[start][1]:
             table.skipped[number] = "repeats the header"
-        elif alone and (number > previous + 1 or str(cells[0]).startswith(("# ", "```"))):
+        elif alone and (number > previous + 1 or str(cells[first]).startswith(("# ", "```"))):
             table.skipped[number] = "a note, not a venue"
-        elif filled < named and str(cells[0]).strip(" :").lower() in TOTALS:
+        elif filled < named and str(cells[first]).strip(" :").lower() in TOTALS:
             table.skipped[number] = "a total, not a venue"
         else:
             previous = number
@@ -138,6 +177,7 @@ def from_grid(name: str, rows: Iterator[Row], mapped: Iterable[str]) -> Table:
             for column, cell in zip(columns, cells, strict=False):
                 if cell != "":
                     column[number] = cell
+    table.hidden = {title for place, title in enumerate(header) if place in hidden}
     table.columns = _name_columns(header, columns, table.notes)
     return table
 

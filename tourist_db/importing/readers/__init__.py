@@ -1,0 +1,1 @@
+"""Bytes to tables. `files` tells the format, and each other module reads one."""
