@@ -99,7 +99,7 @@ def revise(
         slot: revised_index(index, edits, partial(_values, slot=slot))
         for slot, index in indexes.items()
     }
-    for slot in dict.fromkeys(slot for venue in added for slot in venue.facts):
+    for slot in _newly_stated(edits):
         may_become_one = slot not in revised and coverage[slot] <= MAX_VALUES
         if may_become_one and (index := _index_of_category(venues, slot, False)) is not None:
             revised[slot] = index
@@ -120,6 +120,16 @@ def revise(
             described.requestable = list(dict.fromkeys([*described.requestable, *venue.facts]))
             described.searchable = list(dict.fromkeys([*described.searchable, *searchable]))
     return Ontology(_commonest_first(types), values, list(coverage), coverage), revised
+
+
+def _newly_stated(edits: Sequence[Edit]) -> list[str]:
+    before = {edit.old.id: edit.old.facts for edit in edits if edit.old}
+    return [
+        slot
+        for venue in (edit.new for edit in edits if edit.new)
+        for slot, fact in venue.facts.items()
+        if fact != before.get(venue.id, {}).get(slot)
+    ]
 
 
 def _values(venue: Venue, slot: str) -> list[str]:
@@ -148,8 +158,7 @@ def _index_of_category(venues: Sequence[Venue], slot: str, declared: bool) -> In
 def index_slot(venues: Sequence[Venue], slot: str, most: int | None = None) -> Index:
     """Empty once there prove to be more values than `most`."""
     spellings: Index = defaultdict(list)
-    for number, venue in enumerate(venues):
-        fact = venue.facts.get(slot, ())
+    for number, fact in ((n, v.facts[slot]) for n, v in enumerate(venues) if slot in v.facts):
         if isinstance(fact, str):
             spellings[fact].append(number)
         else:

@@ -1,7 +1,9 @@
 """A search as a query string states it."""
 
-from collections.abc import Iterable, Iterator
-from weakref import WeakKeyDictionary
+import copy
+from collections.abc import Iterable
+
+import numpy as np
 
 from cicerone.acts import DONTCARE, canonical
 from cicerone.errors import Invalid
@@ -9,13 +11,23 @@ from tourist_db import bitsets, folding, moments, prices, wants
 from tourist_db.geography import parse_point
 from tourist_db.numbers import read_stars
 from tourist_db.ranking import ORDERS
+from tourist_db.revising import revised_array
 from tourist_db.town import Town
 from tourist_db.value_words import SAME_IN_NAMES
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import LOCAL_NAME, NEAR, OPEN, ORDER, PLACE, vocabulary
 
-_names: WeakKeyDictionary[Town, list[tuple[int, str, str]]] = WeakKeyDictionary()
-"""Made at a town's first search by name."""
+
+class _Names:
+    """Per venue, its names in plain letters, and as whole words with numerals in one form."""
+
+    def __init__(self, town: Town) -> None:
+        self.texts = np.array([_searchable(venue) for venue in town.venues], object)
+
+    def revised(self, town: Town) -> "_Names":
+        names = copy.copy(self)
+        names.texts = revised_array(self.texts, town.edits, _searchable)
+        return names
 
 
 def search(
@@ -50,21 +62,19 @@ def _named(town: Town, part: str) -> list[int]:
     letters, words = " ".join(folding.plain_words(part)), _whole_words(part)
     if not letters:
         return [n for name, bearers in town.names.items() if part in name for n in bearers]
-    if town not in _names:
-        _names[town] = list(_searchable_names(town))
-    return [n for n, plain, whole in _names[town] if letters in plain or words in whole]
+    texts = town.part(_Names).texts.tolist()
+    return [index for index, text in enumerate(texts) if letters in text or words in text]
 
 
-def _searchable_names(town: Town) -> Iterator[tuple[int, str, str]]:
-    for index, venue in enumerate(town.venues):
-        for name in (venue.name, *venue.values(LOCAL_NAME)):
-            for spelling in folding.spellings(name):
-                yield index, " ".join(folding.plain_words(spelling)), _whole_words(spelling)
+def _searchable(venue: Venue) -> str:
+    ways = [s for name in (venue.name, *venue.values(LOCAL_NAME)) for s in folding.spellings(name)]
+    return "\n".join(f"{' '.join(folding.plain_words(way))}\n{_whole_words(way)}" for way in ways)
 
 
 def _whole_words(text: str) -> str:
+    """In capitals, so that no letters that are sought match the spelling of a numeral."""
     words = [SAME_IN_NAMES.get(word, word) for word in folding.plain_words(text)]
-    return f" {' '.join(filter(None, words))} "
+    return f" {' '.join(filter(None, words))} ".upper()
 
 
 def _slot(town: Town, column: str) -> str:

@@ -3,9 +3,10 @@
 import copy
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property, lru_cache, partial
+from typing import Any, TypeVar
 
 from cicerone.acts import DONTCARE, canonical
 from cicerone.arrays import Floats
@@ -19,7 +20,7 @@ from tourist_db.geography import Position
 from tourist_db.hours import Timetable
 from tourist_db.notes.notebook import NO_NOTES, Notebook
 from tourist_db.numbers import Numbers
-from tourist_db.ontology import MIN_COVERAGE, index_slot
+from tourist_db.ontology import index_slot
 from tourist_db.places import Places, places_of
 from tourist_db.ranking import NEAREST_FIRST, ORDERS, Ranking, Viewpoint
 from tourist_db.revising import Edit, Index, edits_for, revised_set
@@ -28,12 +29,11 @@ from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, ORDER, PLACE, PRI
 from tourist_db.wants import NUMERIC_SLOTS, Bound, Want
 
 Constraints = Mapping[str, Want]
+Part = TypeVar("Part")
 
 READY_SETS = 256
 """Kept per slot. A set is as long as the town, so those of any further values come and go."""
 CACHED_SETS = 1024
-SETTLED_BY = {"area": (NEAR, PLACE), "pricerange": (PRICE,)}
-"""A slot needs no question where the visitor has stated one of these."""
 OSM_CREDIT = "© OpenStreetMap contributors, ODbL (openstreetmap.org/copyright)"
 _CLOSED_NOW = wants.none_of([moments.NOW])
 
@@ -59,6 +59,7 @@ class Town:
         """Where the visitor is."""
         self.edits: Sequence[Edit] = ()
         """How it differs from the town that it was `revised` from."""
+        self._parts: dict[Callable[[Town], Any], Any] = {}
         self.map = geography.Map(venues)
         stated = ontology.coverage_of(venues)
         self._completion = Completion(venues, stated, self.map)
@@ -108,7 +109,16 @@ class Town:
         }
         town._known[PLACE] = revised_set(self._known[PLACE], edits, places_of)
         town._open_for_search()
+        town._parts = {kind: part.revised(town) for kind, part in self._parts.copy().items()}
         return town
+
+    def part(self, kind: "Callable[[Town], Part]") -> Part:
+        """An index of this town that another module keeps. It is made once, as `kind(town)`, and
+        follows each edit through its method `revised(town)`. It must not hold the town."""
+        if kind not in self._parts:
+            self._parts[kind] = kind(self)
+        part: Part = self._parts[kind]
+        return part
 
     def _is_a_first(self, venue: Venue) -> bool:
         lacking = {HOURS, "rating"}.difference(self.ontology.coverage)
@@ -130,7 +140,6 @@ class Town:
         self._other_index = lru_cache(4)(partial(index_slot, self.venues))
         self._work_out = remembering(CACHED_SETS, Town._find, self)
         self._reachable = remembering(CACHED_SETS, Town._within_reach, self)
-        self._shared = remembering(CACHED_SETS, Town._shared_with, self)
         self._known["name"] = self._known[ORDER] = self.everything
         self._known[NEAR] = self._known.get(NEAR, 0) | bitsets.of_flags(self.map.located)
         self._known[OPEN] = bitsets.of_flags(self.timetable.known) if self.timetable else 0
@@ -363,30 +372,3 @@ class Town:
         """A want of this slot that the venue meets."""
         values = venue.values(slot)
         return canonical(values[0]) if values and slot in self._indexes else DONTCARE
-
-    def open_questions(self, venues: VenueSet, stated: Constraints) -> list[str]:
-        """The slots worth asking about to narrow these venues down, the best first."""
-        if not venues or (index := bitsets.first(venues)) + 1 == venues.bit_length():
-            return []
-        kind = stated.get("type", "")
-        if not isinstance(kind, str) or kind not in self.ontology.types:
-            kind = canonical(self.venues[index].first("type"))
-        if "type" not in stated and venues & self.having("type", kind) != venues:
-            return ["type"]
-        questions = []
-        # Whoever asks for the cheapest or the best has said how to choose.
-        for slot in () if ORDER in stated else self.ontology.types[kind].askable:
-            if slot in stated or not stated.keys().isdisjoint(SETTLED_BY.get(slot, ())):
-                continue
-            known = self._known[slot]
-            holes = known != self.everything
-            if holes and (venues & known).bit_count() < MIN_COVERAGE * venues.bit_count():
-                continue
-            if venues & self._shared(index, slot) != venues:
-                questions.append(slot)
-        return questions
-
-    def _shared_with(self, index: int, slot: str) -> VenueSet:
-        """The venues that have this one's first value of a slot."""
-        own = self.venues[index].first(slot)
-        return self.having(slot, canonical(own)) if own else 0

@@ -11,6 +11,7 @@ from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState, Question
 from cicerone.acts import ScoredActs
 from tourist_db.geography import NEAREST
+from tourist_db.narrowing import open_questions
 from tourist_db.town import Town, VenueSet
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import NEAR
@@ -59,7 +60,7 @@ class Situation:
     @cached_property
     def askable(self) -> list[str]:
         """The slots that would narrow the matches down, the best first."""
-        return self.town.open_questions(self.matches, self.goal)
+        return open_questions(self.town, self.matches, self.goal)
 
     @cached_property
     def candidates(self) -> VenueSet:

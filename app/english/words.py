@@ -6,6 +6,8 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
+from anyascii import anyascii
+
 from app.english.glossary import DATA
 
 PUNCTUATION = frozenset(".,?")
@@ -36,6 +38,8 @@ _DROPPED = re.compile(
 )
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[.:]\d+|st\b|[nr]d\b|th\b)?|[.,?!;&/*\u2605]")
 _CAPITALISED = re.compile(r"(?<=[\w,] )[A-Z\u00c0-\u00de][^\W\d_A-Z][\w']*")
+_LATIN = {letter: anyascii(chr(letter)) for letter in range(0xC0, 0x250) if chr(letter).isalpha()}
+"""For letters such as ø and æ, which are no plain letter with an accent."""
 _SPECIAL = FILLERS | SHORT_FORMS.keys()
 
 
@@ -62,6 +66,7 @@ def split(text: str) -> list[str]:
     """Lower-case words without accents or apostrophes; `.`, `,` and `?` are words of their own."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.replace("\u00b4", "'"))
+        text = text.translate(_LATIN)
     words: list[str] = _WORD.findall(_DROPPED.sub("", text.casefold()))
     if _SPECIAL.isdisjoint(words):
         return words

@@ -9,6 +9,7 @@ from app.english.writing import wording
 from app.english.writing.wording import sentence, with_article
 from cicerone.acts import DONTCARE, canonical
 from tourist_db import wants
+from tourist_db.narrowing import open_questions
 from tourist_db.town import Town
 
 CHOICES = 4
@@ -76,7 +77,7 @@ def suggest(now: Situation, move: Move) -> list[str]:
         return ["List them", START_OVER, "Help"] if now.matches else [START_OVER, "Help"]
     slot = "type"
     if len(now.town.ontology.types) == 1:
-        slot = next(iter(now.town.open_questions(now.town.everything, {})), slot)
+        slot = next(iter(open_questions(now.town, now.town.everything, {})), slot)
     return [*(_button(slot, value) for value in choices(now, slot)), "Help"]
 
 

@@ -27,9 +27,7 @@ _SERVICES = ("restaurant", "cafe", "bar", "pub", "fast food", *_LODGINGS)
 class Landmarks:
     def __init__(self, town: Town, spotter: Spotter) -> None:
         self._town, self._spotter = town, spotter
-        self._by_last_word: dict[str, str] = {}
-        for name in town.names:
-            self._by_last_word.setdefault(name.rpartition(" ")[2], name)
+        self._by_last_word = spotter.names.index.by_last_word
 
     def read(self, words: str | Sequence[str], state: DialogueState) -> str | None:
         """The value of `near` for words that name a landmark; for no words, a bare "nearby".

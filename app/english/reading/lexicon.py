@@ -3,16 +3,21 @@
 A phrase is keyed by its letters without spaces, so "sea food" and "nightclub" need no entries.
 """
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, lru_cache
 from itertools import chain
 
 from app.english.glossary import glossary
+from app.english.reading.name_index import NameIndex
 from app.english.words import FUNCTION_WORDS, NUMBERS, bare, english
 from app.english.writing import wording
 from cicerone.acts import OUT_OF_SCOPE, canonical
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.town import Town
+from tourist_db.value_words import PARTICLES, SAME_IN_NAMES
+from tourist_db.vocabulary import PLACE
 
 REFERENCE = "#"
 """Starts a value that the dialogue so far decides: `#cheaper`, `#1`."""
@@ -29,6 +34,7 @@ USUAL_SLOTS = (
 )
 MAX_WORDS = 6
 MAX_KINDS = 8
+REMEMBERED_PHRASES = 16_384
 
 
 @dataclass(slots=True, frozen=True)
@@ -43,6 +49,17 @@ class Sense:
 
 
 IDIOM = Sense("", (), "")
+
+
+class Prefixes:
+    """The beginnings of a lexicon's keys: the town's own, and those that all towns share."""
+
+    def __init__(self, keys: Iterable[str], shared: frozenset[str]) -> None:
+        self.own = frozenset(key[:end] for key in keys for end in range(1, len(key) + 1)) - shared
+        self._shared = shared
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._shared or key in self.own
 
 
 class Lexicon:
@@ -63,7 +80,29 @@ class Lexicon:
         self._add_synonyms()
         self._add_umbrellas()
         self._add_general_words()
-        self.prefixes = {key[:end] for key in self.senses for end in range(1, len(key) + 1)}
+        usual = _usual().senses if town.venues else {}
+        # Most phrases mean the same in every town, so all towns share their entries.
+        self.senses = {
+            sys.intern(key): usual[key] if usual.get(key) == senses else senses
+            for key, senses in self.senses.items()
+        }
+        self.terms = set(map(sys.intern, self.terms))
+        self.prefixes: Prefixes = Prefixes(
+            self.senses.keys() - usual.keys(), _usual().prefixes.own if usual else frozenset()
+        )
+
+    def place_at(self, words: Sequence[str], start: int) -> tuple[int, Sense] | None:
+        """Where the longest place that starts at a word ends, and its sense."""
+        known, end = self.town.part(NameIndex).place_words, start
+        while end < min(len(words), start + MAX_WORDS) and (
+            words[end] in known or words[end] in SAME_IN_NAMES or words[end] in PARTICLES
+        ):
+            end += 1
+        for stop in range(end, start, -1):
+            ends_well = words[stop - 1] not in FUNCTION_WORDS and words[start] != "the"
+            if ends_well and (place := self.town.places.find(" ".join(words[start:stop]))):
+                return stop, Sense(PLACE, (place,), "area")
+        return None
 
     def role(self, slot: str) -> str:
         if slot in USUAL_SLOTS:
@@ -75,7 +114,7 @@ class Lexicon:
 
     def _add(self, phrases: Iterable[str], sense: Sense, mendable: bool = True) -> None:
         for phrase in phrases:
-            words = bare(phrase)
+            words = _words(phrase)
             if len(words) > MAX_WORDS or FUNCTION_WORDS.issuperset(words):
                 continue
             if mendable:
@@ -189,8 +228,18 @@ class Lexicon:
         self._add(sorted(words.idioms), IDIOM, mendable=False)
 
 
+@cache
+def _usual() -> Lexicon:
+    return Lexicon(Town("", []))
+
+
+@lru_cache(REMEMBERED_PHRASES)
+def _words(phrase: str) -> tuple[str, ...]:
+    return tuple(bare(phrase))
+
+
 def _key(phrase: str) -> str:
-    return "".join(bare(phrase))
+    return "".join(_words(phrase))
 
 
 def _forms(key: str) -> Iterator[str]:

@@ -1,16 +1,13 @@
 """Finds venues by their whole or partial names, at a cost that the town's size doesn't change."""
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from app.english.reading.name_index import MAX_BRANCHES, MAX_NAMES_PER_WORD, NameIndex, words_of
 from app.english.words import FUNCTION_WORDS, PUNCTUATION, bare, english
 from tourist_db.town import Town
 
-MAX_NAMES_PER_WORD = 40
-"""A word in more names than this is no clue to any of them."""
-MAX_BRANCHES = 5
 INDEFINITE = frozenset({"a", "an", "any", "some", "another"})
 PLACE_PREPOSITIONS = frozenset({"in", "to", "around", "visiting", "of", "north", "south"})
 
@@ -24,51 +21,26 @@ class NameMatch(NamedTuple):
 
 class Names:
     def __init__(self, town: Town) -> None:
-        self._whole: dict[str, str] = {}
-        self._namesakes: dict[str, tuple[str, ...]] = {}
-        """Names that differ only in what `bare` leaves out."""
-        bearers: dict[str, list[str]] = defaultdict(list)
-        for name in town.names:
-            words = _words(name)
-            key = "".join(words)
-            if (first := self._whole.setdefault(key, name)) != name:
-                self._namesakes[key] = (*self._namesakes.get(key, (first,)), name)[:MAX_BRANCHES]
-            for word in words:
-                if len(names := bearers[word]) <= MAX_NAMES_PER_WORD:
-                    names.append(name)
-        self._keys = sorted(self._whole)
-        self.bearers = dict(bearers)
-        """Per word, the first few names that hold it."""
+        self.index, self._places = town.part(NameIndex), town.places
+        self.bearers = self.index.bearers
         self._no_clues = FUNCTION_WORDS | set(bare(town.name))
 
     def __contains__(self, word: str) -> bool:
-        return word in self.bearers or word in self._whole
+        """Whether it is a word of a name or a place."""
+        return word in self.bearers or word in self.index.whole or word in self.index.place_words
 
     def find(self, words: Sequence[str], meaningful: Collection[int]) -> Iterator[NameMatch]:
         """Matches that may overlap. `meaningful`: the places of words with another meaning."""
         covered = 0
         for start, word in enumerate(words):
-            if word not in PUNCTUATION and (whole := self._longest(words, start)):
-                covered = max(covered, whole.end)
-                yield whole
+            skipped = word in PUNCTUATION or (word == "the" and start + 1 < len(words))
+            if not skipped and (whole := self.index.longest(words, start)):
+                covered = max(covered, whole[0])
+                yield NameMatch(start, *whole, whole=True)
             if start >= covered and word not in self._no_clues:
                 names = self.bearers.get(word, ())
                 if 0 < len(names) <= MAX_NAMES_PER_WORD:
                     yield from self._partial(words, start, names, meaningful)
-
-    def _longest(self, words: Sequence[str], start: int) -> NameMatch | None:
-        keys, key, found = self._keys, "", None
-        for end in range(start, len(words)):
-            if words[end] in PUNCTUATION:
-                continue
-            key += words[end]
-            at = bisect_left(keys, key)
-            if at == len(keys) or not keys[at].startswith(key):
-                break
-            if keys[at] == key:
-                names = self._namesakes.get(key) or (self._whole[key],)
-                found = NameMatch(start, end + 1, names, whole=True)
-        return found
 
     def _partial(
         self, words: Sequence[str], clue: int, names: Sequence[str], meaningful: Collection[int]
@@ -80,7 +52,7 @@ class Names:
             return
         runs: dict[tuple[int, int], list[str]] = defaultdict(list)
         for name in names:
-            runs[_run(words, clue, _words(name))].append(name)
+            runs[_run(words, clue, words_of(name))].append(name)
         start, end = max(runs, key=lambda run: run[1] - run[0])
         found = tuple(runs[start, end])
         content = [at for at in range(start, end) if words[at] not in self._no_clues]
@@ -88,7 +60,8 @@ class Names:
             return
         if len(content) > 1 and not rare:
             # Everyday words name a venue only as its name begins: "Pizza Hut", not "good Chinese".
-            found = tuple(n for n in found if _words(n)[: end - start] == list(words[start:end]))
+            said = list(words[start:end])
+            found = tuple(name for name in found if words_of(name)[: end - start] == said)
             telling = bool(found) and (
                 len(found) > 1 or any(at not in meaningful for at in content)
             )
@@ -97,7 +70,9 @@ class Names:
         else:
             a_district = start > 0 and words[start - 1] in PLACE_PREPOSITIONS and len(found) > 1
             telling = rare and len(found) < 3 and not a_district
-        if telling and len(found) <= MAX_BRANCHES:
+        # "Lyon" is the city, though a museum bears its name.
+        is_place = self._places.find(" ".join(words[start:end])) is not None
+        if telling and len(found) <= MAX_BRANCHES and not is_place:
             yield NameMatch(start, end, found, whole=False)
 
     def _shares_a_name(self, words: Sequence[str], clue: int, names: Sequence[str]) -> bool:
@@ -107,11 +82,6 @@ class Names:
             word in self.bearers and word not in self._no_clues and word[:3] in joined
             for word in (*words[max(clue - 2, 0) : clue], *words[clue + 1 : clue + 3])
         )
-
-
-def _words(name: str) -> list[str]:
-    words = bare(name)
-    return words[1:] if words[1:] and words[0] == "the" else words
 
 
 def _run(words: Sequence[str], clue: int, name: Sequence[str]) -> tuple[int, int]:

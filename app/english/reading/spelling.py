@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cache, cached_property, lru_cache
 
 from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
@@ -22,6 +23,7 @@ _LONG_RUN = re.compile(r"(.)\1\1+")
 _SAME_START = str.maketrans("kqzseiouyp", "ccccaaaaaf")
 
 
+@lru_cache(REMEMBERED_WORDS)
 def sound(word: str) -> str:
     """The consonants as they are spoken: "sentre" and "center" have the same."""
     return _SILENT.sub("", _SPELLINGS.sub(lambda s: _SOUNDS[s[0]], _SOFT_C.sub("s", word)))
@@ -31,22 +33,22 @@ class Speller:
     def __init__(self, terms: Collection[str], names: Names) -> None:
         """`terms` are the words of the town's slots and values, and win a tie."""
         self._terms, self._names = terms, names
-        self._known = english().known.union(terms, PUNCTUATION)
-        self._by_sound = _grouped((sound(word), word) for word in sorted(terms))
         self._long_terms = sorted(term for term in terms if len(term) > 5)
-        usual = [*sorted(terms), *sorted(english().everyday)]
-        self._by_start = _grouped((word[0].translate(_SAME_START), word) for word in usual)
-        # Names may be very many, so a slip in their first two letters goes unmended.
-        self._names_by_start = _grouped(
-            (word[:2], word) for word in names.bearers if word.isalpha()
-        )
+        self._by_start = _grouped((_start(word), word) for word in sorted(terms))
         self._mended = remembering(REMEMBERED_WORDS, Speller._mend, self)
 
+    @cached_property
+    def _by_sound(self) -> dict[str, list[str]]:
+        return _grouped((sound(word), word) for word in sorted(self._terms))
+
     def knows(self, word: str) -> bool:
-        return word in self._known or word in self._names or word[0].isdigit()
+        return self._is_word(word) or word in self._names or word[0].isdigit()
+
+    def _is_word(self, word: str) -> bool:
+        return word in english().known or word in self._terms or word in PUNCTUATION
 
     def mend(self, words: list[str]) -> list[str]:
-        if self._known.issuperset(words):
+        if all(map(self._is_word, set(words) - english().known)):
             return words
         mended: list[str] = []
         follows_unknown = False
@@ -66,14 +68,15 @@ class Speller:
 
     def _mend(self, word: str) -> tuple[str, ...]:
         for shortened in (_LONG_RUN.sub(r"\1", word), _LONG_RUN.sub(r"\1\1", word)):
-            if shortened in self._known:
+            if self._is_word(shortened):
                 return (shortened,)
-        usual = self._by_start.get(word[0].translate(_SAME_START), [])
+        usual = [*self._by_start.get(_start(word), ()), *_everyday().get(_start(word), ())]
         if len(word) < 4:
             # So short a word is one slip from many: only a lost or swapped letter will do.
             slips = [w for w in usual if len(w) in (3, 4) and set(w) == set(word) and word[2:]]
             return (_closest(word, slips, 1) or word,)
-        names = self._names_by_start.get(word[:2], [])
+        # Names may be very many, so a slip in their first two letters goes unmended.
+        names = self._names.index.by_start.get(word[:2], [])
         if found := _closest(word, usual, 1) or (word[4:] and _closest(word, names, 1)):
             return (found,)
         if parts := self._parts(word):
@@ -94,6 +97,15 @@ class Speller:
             if (cut > 1 or first in "ai") and self._is_target(first) and self._is_target(second):
                 return first, second
         return ()
+
+
+def _start(word: str) -> str:
+    return word[0].translate(_SAME_START)
+
+
+@cache
+def _everyday() -> dict[str, list[str]]:
+    return _grouped((_start(word), word) for word in sorted(english().everyday))
 
 
 def _closest(word: str, choices: list[str], slips: int) -> str | None:

@@ -12,6 +12,7 @@ from cicerone.acts import DONTCARE, USER_ACTS, Act, ScoredActs, canonical
 from cicerone.wire.turns import ScoredText, Utterance
 from simulator.visitors.speaking import speak
 from simulator.visitors.speaking_noise import mishear, mistype
+from tourist_db.narrowing import open_questions
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
@@ -60,7 +61,7 @@ def test_a_replaced_town_is_freed_without_waiting_for_the_collector(demo):
         listener = Listener(Town("again", demo.venues))
         for text in ("a chep thai restaurant near the museum, open now", "not italian"):
             assert understood(listener, text=text)
-        listener.town.open_questions(listener.town.everything, {"type": "restaurant"})
+        open_questions(listener.town, listener.town.everything, {"type": "restaurant"})
         parts = (listener.town, listener.reader, listener.reader.spotter.speller)
         left = [weakref.ref(part) for part in (*parts, listener.reader.spotter.names)]
         del listener, parts
