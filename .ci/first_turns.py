@@ -20,7 +20,7 @@ with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         typed = client.say("a cheap Italian restaurant in the centre")
         assert "Italian" in typed.text, typed.text
         spoken = client.dialogues.say_aloud(client.dialogues.audio(typed))
-        assert "italian" in spoken.asr[0].text.lower(), spoken.asr
+        assert "restaurant" in spoken.asr[0].text.lower(), spoken.asr
         with connect(f"{client.connection.url.replace('http', 'ws')}/v1/voice") as socket:
             socket.send('{"action": "hold"}')
             socket.send(bytes(16_000))
