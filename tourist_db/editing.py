@@ -9,6 +9,7 @@ from cicerone.acts import canonical
 from cicerone.errors import Invalid, NotFound
 from cicerone.wire.towns import Synonyms, TownSettings
 from tourist_db import hours, store
+from tourist_db.events import store as events
 from tourist_db.importing.columns import Choices
 from tourist_db.importing.meaning import understand
 from tourist_db.importing.table import Table
@@ -128,3 +129,4 @@ def delete_town(connection: sa.Connection, town: Town) -> None:
     record.edition, record.customs = None, Customs()
     store.advance(connection, record)
     notes.forget_town(connection, town.name)
+    events.forget_town(connection, town.name)

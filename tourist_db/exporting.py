@@ -52,20 +52,20 @@ def _parts(town: TownRecord) -> Iterator[list[Venue]]:
 def to_csv(town: TownRecord) -> Iterator[bytes]:
     slots = list(dict.fromkeys(["name", "type", *(s for v in town.venues for s in v.facts)]))
     # Without the byte-order mark, Excel takes UTF-8 for Latin-1.
-    yield _lines([["id", *map(_inert, slots), "latitude", "longitude"]]).encode("utf-8-sig")
+    yield csv_lines([["id", *map(inert, slots), "latitude", "longitude"]]).encode("utf-8-sig")
     for part in _parts(town):
         rows = [
             [
-                _inert(venue.public_id),
+                inert(venue.public_id),
                 *(_cell(slot, venue.facts.get(slot, "")) for slot in slots),
                 *(venue.position or ("", "")),
             ]
             for venue in part
         ]
-        yield _lines(rows).encode()
+        yield csv_lines(rows).encode()
 
 
-def _lines(rows: list[list[Any]]) -> str:
+def csv_lines(rows: list[list[Any]]) -> str:
     # Text is always quoted, lest a spreadsheet that splits at semicolons find a formula inside.
     buffer = io.StringIO()
     csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
@@ -74,14 +74,12 @@ def _lines(rows: list[list[Any]]) -> str:
 
 def _cell(slot: str, fact: cells.Fact) -> str:
     if isinstance(fact, str):
-        return _inert(fact)
+        return inert(fact)
     joined = ";".join(fact)
-    return (
-        _inert(joined) if cells.fact(slot, joined) == fact else msgspec.json.encode(fact).decode()
-    )
+    return inert(joined) if cells.fact(slot, joined) == fact else msgspec.json.encode(fact).decode()
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would run a cell that starts like a formula. An apostrophe makes it text."""
     return f"'{text}" if text.startswith(cells.FORMULA_STARTS) else text
 

@@ -3,6 +3,7 @@
 import copy
 import subprocess
 import sys
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
@@ -31,7 +32,7 @@ SUN_DECIMALS = 1
 """Venues within a tenth of a degree share their sunrise, to the minute."""
 CACHED_SPANS, CACHED_DAYS = 256, 40
 
-_UNKNOWN = Minutes(0, bits(0, DAY))
+UNKNOWN = Minutes(0, bits(0, DAY))
 _LOOK_UP = """import sys, opening_hours
 place = tuple(map(float, sys.argv[1:]))
 print(opening_hours.OpeningHours("10:00-12:00", coords=place).next_change().tzinfo)"""
@@ -40,8 +41,51 @@ _Wording = tuple[Schedule | None, tuple[float, float] | None]
 """Hours, with a position if they follow the sun."""
 
 
-class Timetable:
-    """The hours of a town's venues, by their indices. Each wording is worked out once a day."""
+class Openings(ABC):
+    """When a town's venues are open, by their indices."""
+
+    @abstractmethod
+    def on(self, index: int, day: date) -> Minutes:
+        """A venue's opening that belongs to this day, with what runs on past its midnight."""
+
+    @abstractmethod
+    def which(self, span: Span, closed: bool, since: datetime | None) -> VenueSet:
+        """The venues known to be open in a span, or closed; with `since`, in the rest of it."""
+
+    def timeline(self, index: int, day: date, days: int) -> Minutes:
+        """A venue's minutes from this day's midnight on, the end of the night before included."""
+        sure = possible = 0
+        for ahead in range(days + 1):
+            minutes = self.on(index, day + timedelta(ahead - 1))
+            sure |= minutes.sure << ahead * DAY
+            possible |= minutes.possible << ahead * DAY
+        return Minutes(sure >> DAY, possible >> DAY)
+
+    def is_open(self, index: int, span: Span, since: datetime | None = None) -> bool | None:
+        """None where that can't be told."""
+        days = [(self.on(index, day), asked) for day, asked in _asked(span, since).items()]
+        if any(minutes.sure & asked for minutes, asked in days):
+            return True
+        return None if any(minutes.possible & asked for minutes, asked in days) else False
+
+    def having(self, values: Sequence[str], closed: bool, clock: Clock) -> VenueSet:
+        """The venues known to be open at one of these times, or closed at all of them.
+
+        Of a stretch that has begun, only the rest counts: nobody is sent to a place that has shut.
+        """
+        now = clock.now()
+        sets = [
+            self.which(
+                span, closed, now if clock.is_set and span.begins < now < span.ends else None
+            )
+            for value in values
+            if (span := moments.span(value, clock))
+        ]
+        return reduce(and_ if closed else or_, sets) if sets else 0
+
+
+class Timetable(Openings):
+    """The venues' usual hours. Each wording is worked out once a day."""
 
     def __init__(self, venues: Sequence[Venue], timezone: str | None) -> None:
         self._venues, self._timezone = venues, timezone
@@ -80,45 +124,17 @@ class Timetable:
         return [
             hours.on(day, Place(self.holidays, self._timezone, at) if at else anywhere)
             if hours
-            else _UNKNOWN
+            else UNKNOWN
             for hours, at in self._numbers
         ]
 
     def on(self, index: int, day: date) -> Minutes:
-        """A venue's opening that belongs to this day, with what runs on past its midnight."""
         minutes: Minutes = self._day(day)[self._wording[index]]
         return minutes
 
-    def timeline(self, index: int, day: date, days: int) -> Minutes:
-        """A venue's minutes from this day's midnight on, the end of the night before included."""
-        sure = possible = 0
-        for ahead in range(days + 1):
-            minutes = self.on(index, day + timedelta(ahead - 1))
-            sure |= minutes.sure << ahead * DAY
-            possible |= minutes.possible << ahead * DAY
-        return Minutes(sure >> DAY, possible >> DAY)
-
-    def is_open(self, index: int, span: Span) -> bool | None:
-        """None where that can't be told."""
-        days = [(self.on(index, day), asked) for day, asked in _asked(span, None).items()]
-        if any(minutes.sure & asked for minutes, asked in days):
-            return True
-        return None if any(minutes.possible & asked for minutes, asked in days) else False
-
-    def having(self, values: Sequence[str], closed: bool, clock: Clock) -> VenueSet:
-        """The venues known to be open at one of these times, or closed at all of them.
-
-        Of a stretch that has begun, only the rest counts: nobody is sent to a place that has shut.
-        """
-        now = clock.now()
-        sets = [
-            self._which(
-                span, closed, now if clock.is_set and span.begins < now < span.ends else None
-            )
-            for value in values
-            if (span := moments.span(value, clock))
-        ]
-        return reduce(and_ if closed else or_, sets) if sets else 0
+    def which(self, span: Span, closed: bool, since: datetime | None) -> VenueSet:
+        found: VenueSet = self._which(span, closed, since)
+        return found
 
     def _find(self, span: Span, closed: bool, since: datetime | None) -> VenueSet:
         flags = np.zeros(len(self._numbers), bool)
@@ -149,9 +165,14 @@ def check_timezone(name: str) -> str:
 
 
 def find_timezone(venues: Sequence[Venue]) -> str | None:
+    """Only for venues that have hours: others need none."""
+    return timezone_of(venues) if any(HOURS in venue.facts for venue in venues) else None
+
+
+def timezone_of(venues: Sequence[Venue]) -> str | None:
     """The zone of the middle venue. The look-up keeps 100 MiB, so another process does it."""
     positions = [venue.position for venue in venues if venue.position]
-    if not positions or not any(HOURS in venue.facts for venue in venues):
+    if not positions:
         return None
     command = [sys.executable, "-P", "-c", _LOOK_UP, *map(str, median_low(positions))]
     zone = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()

@@ -15,7 +15,9 @@ from cicerone.wire.towns import TownSnapshot
 from tourist_db import bitsets, geography, moments, ontology, prices, wants
 from tourist_db.bitsets import VenueSet as VenueSet
 from tourist_db.clock import Clock
+from tourist_db.closures import Closures
 from tourist_db.completing import Completion
+from tourist_db.events.programme import NO_EVENTS, Programme
 from tourist_db.geography import Position
 from tourist_db.hours import Timetable
 from tourist_db.notes.notebook import NO_NOTES, Notebook
@@ -41,6 +43,8 @@ _CLOSED_NOW = wants.none_of([moments.NOW])
 class Town:
     __slots__ = ("__dict__", "__weakref__", "clock", "here")  # see `seen_from`
     notes: Notebook = NO_NOTES
+    programme: Programme = NO_EVENTS
+    _closures: Closures | None = None
 
     def __init__(
         self,
@@ -137,6 +141,7 @@ class Town:
         for slot, by_value in self._own_synonyms.items():
             known = self.synonyms.setdefault(slot, {})
             known |= {value: [*words, *known.get(value, ())] for value, words in by_value.items()}
+        self._closures = None
         self._other_index = lru_cache(4)(partial(index_slot, self.venues))
         self._work_out = remembering(CACHED_SETS, Town._find, self)
         self._reachable = remembering(CACHED_SETS, Town._within_reach, self)
@@ -180,6 +185,14 @@ class Town:
         from_osm = any(venue.is_from_osm for venue in self.venues)
         return "; ".join(filter(None, [self._credit, OSM_CREDIT if from_osm else None])) or None
 
+    @property
+    def openings(self) -> Closures:
+        """When the venues are open: their usual hours, and the notices that override them."""
+        if self._closures is None or self._closures.notes is not self.notes:
+            usual, zone = self.timetable, self.timezone
+            self._closures = Closures(usual, self.notes, self.venues, self.index_of, zone)
+        return self._closures
+
     def set_of(self, indices: Sequence[int]) -> VenueSet:
         return bitsets.of_indices(indices, len(self.venues))
 
@@ -216,7 +229,7 @@ class Town:
             return self.numbers.within(slot, want) if slot in NUMERIC_SLOTS else 0
         excluded, values = wants.is_exclusion(want), wants.values_of(want)
         if slot == OPEN and self.timetable:
-            return self.timetable.having(values, excluded, self.clock)
+            return self.openings.having(values, excluded, self.clock)
         found = 0
         for value in values:
             found |= self._sets[slot].get(value) or self._with_value(slot, value)
@@ -261,7 +274,10 @@ class Town:
         if value.removeprefix(geography.NEAREST) == geography.ME:
             return self.here
         landmark = self.landmark(value)
-        return landmark.position if landmark else geography.parse_point(value)
+        if landmark:
+            return landmark.position
+        place = self.programme.places.get(value.removeprefix(geography.NEAREST))
+        return place or geography.parse_point(value)
 
     def _around(self, value: str) -> VenueSet:
         if (origin := self._origin(value)) is None:
@@ -311,6 +327,11 @@ class Town:
             venues = venues & ~self.set_of_ids([landmark.id]) or venues
         if venues.bit_count() == 1:
             return [self.venues[venues.bit_length() - 1]]
+        if self.notes.notices and OPEN not in goal:
+            shut = venues & self.openings.shut_on(self.clock.now().date())
+            if shut not in (0, venues):
+                ranked = partial(self.best, goal=goal, count=count, fit=fit, seed=seed)
+                return [*ranked(venues ^ shut, for_now=for_now), *ranked(shut)][:count]
         timely = for_now and OPEN not in goal and self.clock.is_set
         view = self.viewpoint(goal, self.having(OPEN, _CLOSED_NOW) if timely else 0)
         return [self.venues[index] for index in self.ranking.first(venues, view, count, fit, seed)]
@@ -348,7 +369,7 @@ class Town:
             when = about or moments.NOW
             span = moments.span(when, self.clock)
             index = self.index_of[venue.id]
-            is_open = self.timetable.is_open(index, span) if span and self.timetable else None
+            is_open = self.openings.is_open(index, span) if span else None
             return [] if is_open is None else ["yes" if is_open else "no"]
         if slot in self.ontology.coverage:
             return []
@@ -362,7 +383,9 @@ class Town:
             return []
         else:
             landmark = self.landmark(near)
-            origin, place = self._origin(near), landmark.name if landmark else "you"
+            spot = near.removeprefix(geography.NEAREST)
+            unnamed = spot if spot in self.programme.places else "you"
+            origin, place = self._origin(near), landmark.name if landmark else unnamed
         if origin is None or venue.position is None:
             return []
         metres = geography.metres_between(origin, venue.position)

@@ -15,6 +15,7 @@ from policy_store import store as policies
 from policy_store.policy import Policy
 from policy_store.spaces import FORM_SLOTS
 from tourist_db import store as towns
+from tourist_db.events import store as events
 from tourist_db.notes import store as notes
 from tourist_db.town import Town
 
@@ -50,7 +51,21 @@ class Catalog:
                     held if held and held.town.revision == revision else self._load(name)
                 )
             self._refresh_notes([listener.town for listener in current.values()])
+            self._refresh_events([listener.town for listener in current.values()])
             self._listeners = current
+
+    def _refresh_events(self, current: list[Town]) -> None:
+        revisions = self._database.run(events.revisions)
+        for town in (town for town in current if town.name in revisions):
+            programme = (
+                self._listeners[town.name].town.programme if town.name in self._listeners else None
+            )
+            latest = revisions[town.name], town.timezone
+            if programme is None or (programme.revision, programme.timezone) != latest:
+                read = partial(events.read, town=town.name, timezone=town.timezone)
+                programme = self._database.run(read)
+            programme.prepare()
+            town.programme = programme
 
     def _refresh_notes(self, current: list[Town]) -> None:
         revisions = self._database.run(notes.revisions)

@@ -10,6 +10,8 @@ from policy_store import tables as policy_tables
 from tourist_db import store as towns
 from tourist_db import tables as town_tables
 from tourist_db.demo import DEMO_TOWN, demo_venues
+from tourist_db.events import store as events
+from tourist_db.events import tables as event_tables
 from tourist_db.notes import tables as note_tables
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -52,11 +54,12 @@ def _revision(connection: sa.Connection) -> str | None:
 
 def _create(connection: sa.Connection, revision: str) -> None:
     """Without Alembic, whose import would be a tenth of the first start."""
-    for module in (town_tables, note_tables, policy_tables, tables):
+    for module in (town_tables, note_tables, event_tables, policy_tables, tables):
         module.metadata.create_all(connection, checkfirst=False)
     _version.create(connection, checkfirst=True)
     connection.execute(_version.insert().values(version_num=revision))
-    towns.create(connection, DEMO_TOWN, demo_venues())
+    towns.create(connection, DEMO_TOWN, venues := demo_venues())
+    events.add_demo(connection, DEMO_TOWN, venues)
 
 
 def migrate(connection: sa.Connection) -> None:

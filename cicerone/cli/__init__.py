@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from cicerone.cli import chat, jobs, language, policies, processes, research, towns
+from cicerone.cli import chat, events, jobs, language, policies, processes, research, towns
 from cicerone.errors import CiceroneError
 
 cli = typer.Typer(
@@ -16,6 +16,7 @@ cli = typer.Typer(
 )
 for module in (processes, chat, towns, jobs, language, research):
     cli.add_typer(module.commands)
+cli.add_typer(events.commands, name="events")
 cli.add_typer(policies.commands, name="policies")
 
 

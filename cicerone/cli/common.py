@@ -57,6 +57,11 @@ def read_visitors(choice: str | None) -> Any:
         raise Invalid(f"{choice} is not JSON: {error}.") from error
 
 
+def printable(line: str) -> str:
+    """A file's own text must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in line)
+
+
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     from rich.console import Console
     from rich.table import Table

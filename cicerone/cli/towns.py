@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cicerone.cli.common import connect, print_table
+from cicerone.cli.common import connect, print_table, printable
 from cicerone.errors import Invalid
 
 if TYPE_CHECKING:
@@ -144,8 +144,7 @@ def _some(items: list[str], most: int = SHOWN) -> str:
 
 
 def _say(line: str) -> None:
-    """A file's own text must not steer the terminal."""
-    print("".join(character if character.isprintable() else " " for character in line))
+    print(printable(line))
 
 
 def _print_report(report: "ImportReport") -> None:

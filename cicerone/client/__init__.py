@@ -8,6 +8,7 @@ from msgspec import Raw
 
 from cicerone.client.connection import Connection
 from cicerone.client.dialogues import Dialogues
+from cicerone.client.events import Events
 from cicerone.client.jobs import Jobs
 from cicerone.client.notes import Notes
 from cicerone.client.policies import Policies
@@ -44,6 +45,7 @@ class Client:
         token = settings.admin_token if token is None else token
         self.connection = Connection(settings.url, token, retry_for, transport)
         self.dialogues = Dialogues(self.connection)
+        self.events = Events(self.connection)
         self.jobs = Jobs(self.connection)
         self.notes = Notes(self.connection)
         self.policies = Policies(self.connection)

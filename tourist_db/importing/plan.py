@@ -8,6 +8,7 @@ from cicerone.errors import Conflict, Invalid
 from cicerone.wire.imports import LEFT_OUT, PUBLISHED, UNDECIDED
 from cicerone.wire.towns import ImportOptions, ImportReport
 from tourist_db import exporting, hours
+from tourist_db.events.reading.sheets import holds_events
 from tourist_db.importing import cells, columns, edits, meaning, merging, reporting, sheets
 from tourist_db.importing.columns import Choices
 from tourist_db.importing.readers import files
@@ -37,6 +38,12 @@ def plan(
     customs.sheets = _with_choices(customs.sheets, options.sheets)
     named = [column for column, slot in mapping.items() if slot not in (LEFT_OUT, PUBLISHED)]
     given = files.read_all(uploads, named, options.encoding)
+    for table in (file.tables[0] for file in given.files if len(file.tables) == 1):
+        if not (options.type or named) and holds_events(table):
+            raise Invalid(
+                f"{table.name} lists events, which as venues would be offered after they end. Use "
+                "`cicerone events import`, or give --type if they are venues after all."
+            )
     choices = Choices(_by_key(mapping), reporting.slots_of(before))
     _check_choices(
         options, [t for file in given.files for t in file.tables], customs, choices.shown

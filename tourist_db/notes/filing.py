@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, TooLarge
 from cicerone.wire import notes as wire
+from tourist_db import schedule
+from tourist_db.closures import USUAL
 from tourist_db.notes import passages, store
 from tourist_db.notes.note import REVIEW, Note
 from tourist_db.notes.notebook import Notebook
@@ -100,6 +102,8 @@ def _note_of(sent: wire.Note, directory: Directory, source: str | None) -> Note:
     venue_id = directory.find(sent.venue, sent.venue_id)
     ref = sent.ref or _made_ref(sent, venue_id)
     question, hours = sent.question or None, sent.hours or None
+    if hours and hours.lower() != USUAL and not schedule.read(hours):
+        raise Invalid(f"The hours {hours!r} can't be read. Write them as Mo-Fr 10:00-16:00.")
     return Note(
         ref, venue_id, sent.kind, question, sent.text, sent.starts, sent.ends, hours, source
     )

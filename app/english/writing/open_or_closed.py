@@ -6,7 +6,7 @@ from app.english.writing.opening_hours import tell_hours
 from app.english.writing.times import clock_time, on_day, when
 from app.english.writing.wording import join, sentence
 from tourist_db import moments, schedule
-from tourist_db.hours import Timetable
+from tourist_db.closures import Closures
 from tourist_db.moments import DAY, NOW, Span
 from tourist_db.schedule import Minutes
 from tourist_db.town import Town
@@ -21,14 +21,14 @@ def open_or_closed(town: Town, venue: Venue, it: str, about: str | None) -> str:
     """`it` is the venue's name or that word, and `about` a value of `open`."""
     value = about or NOW
     today = town.clock.now().date()
-    span, timetable, index = (
+    span, openings, index = (
         moments.span(value, town.clock),
-        town.timetable,
+        town.openings,
         town.index_of[venue.id],
     )
     asked = when(value, today)
-    is_open = timetable.is_open(index, span) if span and timetable else None
-    if is_open is None or span is None or timetable is None:
+    is_open = openings.is_open(index, span) if span else None
+    if is_open is None or span is None:
         hours = "".join(f" {tell_hours('it', text)}" for text in venue.values(HOURS))
         return f"I'm afraid I don't know whether {it} is open {asked}.{hours}"
     if span.days == 2 and span.is_whole_days:
@@ -37,12 +37,13 @@ def open_or_closed(town: Town, venue: Venue, it: str, about: str | None) -> str:
             f"{open_or_closed(town, venue, it, first)} {open_or_closed(town, venue, 'it', second)}"
         )
     if span.days > 1:
-        told = tell_hours("it", venue.first(HOURS))
-        return sentence(f"{it} is {'open at times' if is_open else 'closed'} {asked}. {told}")
-    line = timetable.timeline(index, span.day, DAYS_AHEAD)
+        told = f" {tell_hours('it', venue.first(HOURS))}" * (is_open and HOURS in venue.facts)
+        return sentence(f"{it} is {'open at times' if is_open else 'closed'} {asked}.{told}")
+    line = openings.timeline(index, span.day, DAYS_AHEAD)
     if is_open:
-        hours = _until(line, span.start) if span.is_instant else _that_day(timetable, index, span)
-        return sentence(f"{it} is open {asked}{hours}.{_holiday(timetable, venue, span)}")
+        holiday = "" if openings.notice(index, span.day) else _holiday(openings, venue, span)
+        hours = _until(line, span.start) if span.is_instant else _that_day(openings, index, span)
+        return sentence(f"{it} is open {asked}{hours}.{holiday}")
     opens = _first(line.possible, span.end)
     if opens is None or not line.sure >> opens & 1:
         return sentence(f"{it} is closed {asked}.")
@@ -63,9 +64,9 @@ def _until(line: Minutes, minute: int) -> str:
     return f", until {clock_time(end)}" if end and known else ""
 
 
-def _that_day(timetable: Timetable, index: int, span: Span) -> str:
+def _that_day(openings: Closures, index: int, span: Span) -> str:
     """The stretches of the day that meet the span, where they are certain."""
-    minutes = timetable.on(index, span.day)
+    minutes = openings.on(index, span.day)
     if minutes.sure != minutes.possible:
         return ""
     stretches, end = [], 0
@@ -79,9 +80,9 @@ def _that_day(timetable: Timetable, index: int, span: Span) -> str:
     return f", {join(stretches)}" if stretches else ""
 
 
-def _holiday(timetable: Timetable, venue: Venue, span: Span) -> str:
+def _holiday(openings: Closures, venue: Venue, span: Span) -> str:
     """Few places keep their usual hours on Christmas Day, whatever they list."""
     hours = schedule.read(venue.first(HOURS))
-    if hours is None or hours.minds_holidays or not (name := timetable.holidays.name(span.day)):
+    if hours is None or hours.minds_holidays or not (name := openings.holidays.name(span.day)):
         return ""
     return f" Those are its usual hours: they may differ for {name}, a public holiday."

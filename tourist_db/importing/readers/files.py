@@ -144,11 +144,13 @@ def _read(name: str, data: bytes, mapped: Collection[str], encoding: str | None)
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise Invalid(f"it is {kind}. Give {FORMATS}.")
-    text = _text(data, encoding)
+    text = text_of(data, encoding)
     if text.lstrip().startswith("<"):
         if not xml_maps.is_map(text):
             raise Invalid(f"it is HTML or XML. Give {FORMATS}.")
         return Contents(name, [xml_maps.read(name, text)])
+    if text.lstrip().startswith("BEGIN:VCALENDAR"):
+        raise Invalid("it is a calendar, and holds no venues. Use `cicerone events import`.")
     if _JSON.match(text):
         return documents.read(name, text)
     return Contents(name, [delimited.read(name, text, mapped)])
@@ -176,7 +178,7 @@ def _encoding_of(data: bytes) -> str:
     )
 
 
-def _text(data: bytes, encoding: str | None) -> str:
+def text_of(data: bytes, encoding: str | None) -> str:
     encoding = encoding or _encoding_of(data)
     try:
         return data.decode(encoding).removeprefix("\ufeff")

@@ -1,0 +1,1 @@
+"""What is on: events, their repeats, and the files that they come in."""

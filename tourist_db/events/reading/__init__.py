@@ -1,0 +1,1 @@
+"""Files of events: iCalendar, spreadsheets and schema.org."""
