@@ -30,7 +30,7 @@ class Edit:
 def edits_for(venues: Sequence[Venue], index: int | None, new: Venue | None) -> list[Edit]:
     """With no index a venue is added, and with no new venue one is deleted."""
     if index is None:
-        return [Edit(len(venues), None, new)]
+        return [Edit(len(venues), None, new)] if new else []
     if new:
         return [Edit(index, venues[index], new)]
     # The last venue fills the gap, so that no other index changes.

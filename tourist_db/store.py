@@ -21,6 +21,7 @@ from cicerone.wire.imports import ImportMemory, LastImportInfo
 from tourist_db.demo import DEMO_CUSTOMS
 from tourist_db.record import Customs, Edit, LastImport, TownRecord
 from tourist_db.tables import editions, edits, towns, venues
+from tourist_db.town import Town
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import vocabulary
 
@@ -28,6 +29,10 @@ ROWS_PER_TRANSACTION = 2500
 PAUSE_SECONDS = 0.004
 """SQLite keeps no queue for its lock: waiting writers poll, and must find it free."""
 READ_ATTEMPTS = 20
+RECENT_EDITS = 64
+"""A server that is more edits behind reads the whole town again."""
+SMALL_TOWN = 300
+"""Up to so many venues, indexing afresh is as quick, and moves the centre and the price bands."""
 
 Transact = Callable[[Callable[[sa.Connection], Any]], Any]
 """Does some work in a transaction of its own."""
@@ -62,6 +67,21 @@ def read(connection: sa.Connection, name: str) -> TownRecord:
         if head(connection, name).revision == record.revision:
             return record
     raise Overtaken(name)
+
+
+def catch_up(connection: sa.Connection, town: Town) -> Town | None:
+    """A held town with the edits made since. None where it is to be read whole instead."""
+    row = connection.execute(sa.select(towns).where(towns.c.name == town.name)).one()
+    edited = [venue_id for revision, venue_id in row.recent_edits or () if revision > town.revision]
+    if len(edited) == row.revision - town.revision and len(town.venues) > SMALL_TOWN:
+        own = (venues.c.edition == row.edition) & venues.c.id.in_(edited)
+        latest = {venue.id: venue for venue in _select(connection, own)}
+        revised: Town | None = town
+        for venue_id in edited:
+            revised = revised and revised.revised(venue_id, latest.get(venue_id))
+        if revised and head(connection, town.name).edition == row.edition:
+            return revised
+    return None
 
 
 def read_edition(connection: sa.Connection, town: TownRecord) -> None:
@@ -164,7 +184,14 @@ def insert(connection: sa.Connection, edition: str | None, places: Sequence[Venu
 def note_edit(
     connection: sa.Connection, edition: str | None, venue_id: int, old: Venue | None
 ) -> None:
-    """Mark a venue as edited by hand, so that imports leave it be. `old` is None for a new one."""
+    """Mark a venue as edited by hand, so that imports leave it be and servers read it again.
+
+    Do this after `advance`. `old` is None for a new venue.
+    """
+    of_town = towns.c.edition == edition
+    row = connection.execute(sa.select(towns.c.revision, towns.c.recent_edits).where(of_town)).one()
+    recent = [*(row.recent_edits or ()), [row.revision, venue_id]][-RECENT_EDITS:]
+    connection.execute(towns.update().where(of_town).values(recent_edits=recent))
     own = (edits.c.edition == edition) & (edits.c.id == venue_id)
     stored = connection.scalar(sa.select(edits.c.edit).where(own))
     edit = Edit(old) if stored is None else msgspec.convert(stored, Edit)

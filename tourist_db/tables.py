@@ -14,6 +14,8 @@ towns = sa.Table(
     sa.Column("edition", sa.String(32)),
     sa.Column("customs", sa.JSON, nullable=False),
     sa.Column("last_import", sa.JSON),
+    # Pairs of a revision and the one venue that it changed, so that servers need not read the rest.
+    sa.Column("recent_edits", sa.JSON),
 )
 
 editions = sa.Table(

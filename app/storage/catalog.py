@@ -84,8 +84,10 @@ class Catalog:
             )
 
     def _load(self, town: str) -> Listener:
-        record = self._database.run(lambda connection: towns.read(connection, town))
-        return Listener(record.build(), self._model, self._weights)
+        held = self._listeners.get(town)
+        latest = self._database.run(partial(towns.catch_up, town=held.town)) if held else None
+        latest = latest or self._database.run(partial(towns.read, name=town)).build()
+        return Listener(latest, self._model, self._weights)
 
     def held_policy(self, reference: str) -> Policy | None:
         """Never waits for the database. A version or draft never changes, so none is stale."""
