@@ -13,7 +13,7 @@ UserActName = Literal[
 ]  # fmt: skip
 SystemActName = Literal[
     "welcomemsg", "request", "expl-conf", "impl-conf", "select", "offer", "inform", "canthelp",
-    "reqmore", "repeat", "bye",
+    "suggest", "reqmore", "repeat", "bye",
 ]  # fmt: skip
 USER_ACTS = frozenset(get_args(UserActName))
 SYSTEM_ACTS = frozenset(get_args(SystemActName))
@@ -48,7 +48,7 @@ class Act(Record, frozen=True, omit_defaults=True, forbid_unknown_fields=True): 
         doc(
             "A visitor's: hello inform request confirm deny affirm negate reqalts reqmore repeat "
             "restart ack thankyou bye help. The guide's: welcomemsg request expl-conf impl-conf "
-            "select offer inform canthelp reqmore repeat bye."
+            "select offer inform canthelp suggest reqmore repeat bye."
         ),
     ]
     slot: Annotated[

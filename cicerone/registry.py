@@ -52,6 +52,7 @@ LEARNERS = Registry(
         "lspi": "simulator.learners.least_squares:LSPI",
         "sparse-lsfq": "simulator.learners.least_squares:SparseLSFQ",
         "sparse-lspi": "simulator.learners.least_squares:SparseLSPI",
+        "gp-sarsa": "simulator.learners.gp_sarsa:GPSarsa",
         "grid-mc": "simulator.learners.grid_mc:GridMC",
     },
 )
@@ -61,8 +62,19 @@ VISITORS = Registry(
     "kind of visitor",
     "cicerone.visitors",
     {
-        name: f"simulator.visitors.presets:{name}"
-        for name in ("standard", "pydial", "dstc2", "terse", "talkative", "hurried", "population")
+        name: f"simulator.visitors.presets:{name.replace('-', '_')}"
+        for name in (
+            "standard",
+            "demanding",
+            "typists",
+            "pydial",
+            "pydial-reticent",
+            "dstc2",
+            "terse",
+            "talkative",
+            "hurried",
+            "population",
+        )
     },
 )
 """Each is a function that gives a list of `Visitors`, of which every dialogue draws one."""

@@ -18,6 +18,7 @@ class Kind:
     """Each array's dimensions by name. `features` and `actions` are those of the space."""
     space: str | None = None
     """The only space that it is written for, if it is rules."""
+    exploration: float = 0.0
 
 
 def squared_distances(points: Floats, centres: Floats) -> Floats:
@@ -53,6 +54,21 @@ def network_layers(arrays: Arrays, features: Floats) -> tuple[Floats, Floats, Fl
     return first, second, second @ arrays["w3"] + arrays["b3"]
 
 
+def _tanh_network(arrays: Arrays, features: Floats) -> Floats:
+    first = np.tanh(features @ arrays["w1"] + arrays["b1"])
+    second = np.tanh(first @ arrays["w2"] + arrays["b2"])
+    scores: Floats = second @ arrays["w3"] + arrays["b3"]
+    return scores
+
+
+_NETWORK_SHAPES = {
+    "w1": ("features", "first"),
+    "b1": ("first",),
+    "w2": ("first", "second"),
+    "b2": ("second",),
+    "w3": ("second", "actions"),
+    "b3": ("actions",),
+}
 KINDS = {
     "kernel": Kind(
         _kernel,
@@ -73,17 +89,10 @@ KINDS = {
             "visits": ("points", "actions"),
         },
     ),
-    "network": Kind(
-        lambda arrays, features: network_layers(arrays, features)[2],
-        {
-            "w1": ("features", "first"),
-            "b1": ("first",),
-            "w2": ("first", "second"),
-            "b2": ("second",),
-            "w3": ("second", "actions"),
-            "b3": ("actions",),
-        },
-    ),
+    "network": Kind(lambda arrays, features: network_layers(arrays, features)[2], _NETWORK_SHAPES),
+    "tanh-network": Kind(_tanh_network, _NETWORK_SHAPES),
+    "random": Kind(rules.indifferent, {}, "open", exploration=1.0),
+    "open-rules": Kind(rules.open_rules, dict.fromkeys(rules.OPEN_THRESHOLDS, ()), "open"),
     "handcrafted": Kind(rules.handcrafted, dict.fromkeys(rules.THRESHOLDS, ()), "tourist"),
     "eager": Kind(rules.eager, {}, "tourist"),
     "fill-and-close": Kind(rules.fill_and_close, {}, "form"),

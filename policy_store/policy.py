@@ -20,6 +20,11 @@ class Policy:
     arrays: Arrays
     provenance: Provenance
 
+    @property
+    def exploration(self) -> float:
+        """The chance that it takes any allowed action, whatever the scores."""
+        return KINDS[self.kind].exploration
+
     def scores(self, features: Floats) -> Floats:
         """One row of action scores for each row of features."""
         return KINDS[self.kind].score(self.arrays, features)

@@ -90,6 +90,82 @@ TOURIST = Space(
     ),
 )
 
+
+class OpenFeatures(Struct, kw_only=True, gc=False):
+    """What the open space adds. The formulas are in `app.dialogue.spaces.open`."""
+
+    typed: float
+    spoken: float
+    """Neither: the turn came as acts."""
+    unclear_so_far: float
+    """How far confidences have fallen short of 1, on average."""
+    readings: float
+    """How many the turn has."""
+    heard_hello: float
+    heard_more: float
+    """Probability of "tell me more"."""
+    heard_contact: float
+    """Of a question about the address, phone number or postcode."""
+    heard_check: float
+    """Of a question that names a value: "is it cheap?"."""
+    check_fails: float
+    """Of one to which the answer is not yes."""
+    same_questions: float
+    """The last reply answered just these questions."""
+    by_name: float
+    one_match: float
+    grounded: float
+    """How many wants the visitor has confirmed or let pass."""
+    doubt_grounded: float
+    """The slot that `confirm` would check is one of them."""
+    doubt_just_checked: float
+    asked: float
+    """How many slots have been asked about."""
+    asked_in_vain: float
+    """The slot that `ask` would name is one of them."""
+    offered: float
+    """How many venues have been offered."""
+    details_given: float
+    """How many contact details of the venue under discussion."""
+    last_listed: float
+    last_offered_help: float
+    last_length: float
+    """How many acts the last reply had."""
+    misheard: float
+    """How many turns in a row were not understood."""
+    repeats_so_far: float
+
+
+OPEN = Space(
+    "open",
+    features=TouristFeatures.__struct_fields__ + OpenFeatures.__struct_fields__,
+    actions=(
+        "ask",  # about the slot that tells the matches apart best
+        "ask_second",
+        "ask_third",
+        "confirm",
+        "confirm_and_ask",
+        "select",
+        "offer_briefly",  # a venue, with only the facts that the visitor asked for
+        "offer",  # and with its kind, area, price range and the like
+        "offer_with_details",  # and with its address, phone number and postcode
+        "offer_in_full",  # and with its other searchable facts
+        "offer_another",
+        "offer_another_in_full",
+        "shortlist",
+        "answer",
+        "answer_with_details",  # and volunteer the contact details not yet given
+        "no_match",  # or no other
+        "suggest_relaxation",  # no match, and what to change for one
+        "offer_help",  # of the office's staff
+        "ask_more",
+        "ask_repeat",
+        "close",
+        "attend",
+    ),
+)
+"""Its mask rules out only what is impossible or untrue."""
+
 FORM_SLOTS = 3
 FORM = Space(
     "form",
@@ -108,4 +184,4 @@ FORM = Space(
 )
 """The form-filling task of Chandramohan et al. 2010, section 5.1."""
 
-SPACES = {space.name: space for space in (TOURIST, FORM)}
+SPACES = {space.name: space for space in (OPEN, TOURIST, FORM)}

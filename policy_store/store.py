@@ -16,7 +16,7 @@ from policy_store import file_format
 from policy_store.tables import drafts, policies
 
 DEFAULT = "default"
-SHIPPED = (DEFAULT, "handcrafted", "eager", "fill-and-close")
+SHIPPED = (DEFAULT, "handcrafted", "eager", "random", "default-masked", "fill-and-close")
 DRAFT_PREFIX = "sha256:"
 DRAFT_SECONDS = 24 * 3600
 

@@ -1,7 +1,8 @@
-"""`python -m simulator.commands`: what `cicerone simulate` and `cicerone fit-visitors` run."""
+"""`python -m simulator.commands`: what `simulate`, `fit-visitors` and `--failures` run."""
 
 import json
 import sys
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -9,11 +10,13 @@ from cicerone.cli.common import print_table, run_launched
 from cicerone.client import Client
 from cicerone.corpus import read_corpus, write_corpus
 from cicerone.errors import Invalid
+from cicerone.records import encode
 from cicerone.wire.dialogues import CorpusDialogue
 from cicerone.wire.jobs import EvaluateJob
 from simulator.corpora import fitting, recording
 from simulator.corpora import statistics as corpus_statistics
 from simulator.jobs import sessions
+from simulator.jobs.failures import failures
 from simulator.jobs.running import EVALUATION_STREAM, Run
 
 RARE = 0.005
@@ -29,6 +32,17 @@ def _record(client: Client, job: EvaluateJob, exploration: float = 0.0) -> list[
 def simulate(output: str, job: dict[str, Any], exploration: float) -> None:
     corpus = _record(Client(), EvaluateJob.model_validate(job), exploration)
     write_corpus(Path(output), corpus)
+
+
+def write_failures(output: str, jobs: list[dict[str, Any]]) -> None:
+    client, causes = Client(), Counter[str]()
+    with Path(output).open("xb") as file:
+        for job in jobs:
+            for failure in failures(client, EvaluateJob.model_validate(job)):
+                file.write(encode(failure) + b"\n")
+                causes[failure.cause] += 1
+    counts = "".join(f"\n{count:6}  {cause}" for cause, count in causes.most_common())
+    print(f"Wrote {causes.total()} failed dialogues to {output}.{counts}", file=sys.stderr)
 
 
 def fit_visitors(corpus: str | None, town: str | None, output: str, check: str | None) -> None:
@@ -51,4 +65,7 @@ def fit_visitors(corpus: str | None, town: str | None, output: str, check: str |
 
 
 if __name__ == "__main__":
-    run_launched({"simulate": simulate, "fit-visitors": fit_visitors}, sys.argv[1:])
+    run_launched(
+        {"simulate": simulate, "failures": write_failures, "fit-visitors": fit_visitors},
+        sys.argv[1:],
+    )

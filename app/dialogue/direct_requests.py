@@ -15,8 +15,11 @@ from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
 
 
 def greet(now: Situation) -> Move | None:
-    if now.opening or (not now.goal and now.observation.chance.keys() == {"hello"}):
+    """A first hello gets a question too, lest both sides go on greeting each other."""
+    if now.opening:
         return Move("greet", [Act("welcomemsg")])
+    if now.state.turn == 1 and now.observation.chance.keys() == {"hello"}:
+        return Move("greet", [Act("welcomemsg"), *(Act("request", s) for s in now.askable[:1])])
     return None
 
 

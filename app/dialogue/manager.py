@@ -2,12 +2,12 @@
 
 >>> from app.dialogue.belief.weights import load_weights
 >>> from cicerone import Act, ScoredActs
->>> from policy_store.spaces import TOURIST
+>>> from policy_store.spaces import OPEN
 >>> from tourist_db.venue import Venue
 >>> town = Town("port", [Venue(1, {"name": "The Eel", "type": "pub", "area": "north"})])
 >>> heard = [ScoredActs([Act("inform", "area", "north")], 0.9)]
->>> summary = observe(TOURIST, DialogueState("port", "default"), town, heard, load_weights())
->>> act(summary, TOURIST.actions.index("offer")).venue.name
+>>> summary = observe(OPEN, DialogueState("port", "default"), town, heard, load_weights())
+>>> act(summary, OPEN.actions.index("offer")).venue.name
 'The Eel'
 """
 
@@ -21,8 +21,9 @@ import numpy as np
 from app.dialogue import moves
 from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.moves import Move
-from app.dialogue.situation import Situation, take_in
+from app.dialogue.situation import Medium, Situation, take_in
 from app.dialogue.spaces.form import FormSummary
+from app.dialogue.spaces.open import OpenSummary
 from app.dialogue.spaces.tourist import TouristSummary
 from app.dialogue.state import DialogueState
 from cicerone.acts import ScoredActs
@@ -51,6 +52,7 @@ class Summary(Protocol):
 
 
 SUMMARIES: dict[str, Callable[[Situation], Summary]] = {
+    "open": OpenSummary,
     "tourist": TouristSummary,
     "form": FormSummary,
 }
@@ -75,9 +77,10 @@ def observe(
     town: Town,
     n_best: Sequence[ScoredActs] | None,
     weights: TrackerWeights,
+    medium: Medium = "acts",
 ) -> Summary:
     """Update the belief in `state` with a visitor's turn, and give the features and the mask."""
-    return SUMMARIES[space.name](take_in(state, town, n_best, weights))
+    return SUMMARIES[space.name](take_in(state, town, n_best, weights, medium))
 
 
 def choose(

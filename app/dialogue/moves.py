@@ -19,7 +19,7 @@ LIST_LENGTH = 5
 Kind = Literal[
     "greet", "help", "restart", "say_again", "decline", "count", "list",
     "ask", "confirm", "confirm_and_ask", "select", "offer", "offer_another", "answer",
-    "no_match", "no_other", "ask_more", "ask_repeat", "close",
+    "no_match", "no_other", "ask_more", "ask_repeat", "offer_help", "close",
 ]  # fmt: skip
 
 
@@ -42,6 +42,8 @@ class Move(Struct, gc=False):
     listed: list[Venue] | None = None
     seen_before: bool = False
     """The venue on offer has been offered already."""
+    brief: bool = False
+    """The offer says of the venue only what the visitor asked for."""
     nearest: Nearest | None = None
     undecided: int = 0
     """Where nothing matches: the venues that might, but for a fact that is unknown."""
@@ -64,7 +66,11 @@ def select(slot: str, first: str, second: str) -> Move:
 
 
 def offer(
-    now: Situation, venue: Venue, questions: Iterable[Question], kind: Kind = "offer"
+    now: Situation,
+    venue: Venue,
+    questions: Iterable[Question],
+    kind: Kind = "offer",
+    brief: bool = False,
 ) -> Move:
     """Name a venue with what marks it out, so that the visitor can object to any of it."""
     move = answer(now, venue, questions)
@@ -73,13 +79,14 @@ def offer(
         now.goal,
         move.acts,
     )
+    usual = ("type",) if brief else ALWAYS_SEARCHABLE
     for slot, fact in venue.facts.items():
-        if (slot in ALWAYS_SEARCHABLE or (slot in goal and slot != "name")) and slot not in told:
+        if (slot in usual or (slot in goal and slot != "name")) and slot not in told:
             if isinstance(fact, str):
                 acts.append(Act("inform", slot, fact))
             else:
                 acts += [Act("inform", slot, value) for value in fact]
-    move.kind, move.seen_before = kind, venue.id in now.state.errand.offered
+    move.kind, move.brief, move.seen_before = kind, brief, venue.id in now.state.errand.offered
     return move
 
 
@@ -93,13 +100,27 @@ def answer(now: Situation, venue: Venue, questions: Iterable[Question]) -> Move:
     return move
 
 
-def no_match(now: Situation) -> Move:
+def no_match(now: Situation, suggests: bool = True) -> Move:
     town = now.town
     possible = town.everything
     for slot, want in now.goal.items():
         if wants.constrains(want):
             possible &= town.having(slot, want) | (town.implied_by(slot) & ~town.known(slot))
-    return Move("no_match", _cannot(now), nearest=_nearest(now), undecided=possible.bit_count())
+    nearest = _nearest(now) if suggests else None
+    return Move("no_match", _cannot(now), nearest=nearest, undecided=possible.bit_count())
+
+
+def suggest_relaxation(now: Situation) -> Move | None:
+    """No match, with the change that would find one as acts too. None if no change would."""
+    move = no_match(now)
+    if move.nearest is None:
+        return None
+    move.acts += [Act("suggest", slot, value) for slot, value in move.nearest.changes.items()]
+    return move
+
+
+def offer_help() -> Move:
+    return Move("offer_help", [Act("suggest", OUT_OF_SCOPE, "person")])
 
 
 def no_other(now: Situation, venue: Venue) -> Move:
@@ -150,11 +171,11 @@ def count(now: Situation) -> Move:
     return Move("count", [Act("inform", MATCH_COUNT, str(now.matches.bit_count()))])
 
 
-def read_list(now: Situation) -> Move:
+def read_list(now: Situation, length: int = LIST_LENGTH) -> Move:
     """Asked twice, the list goes on where it stopped."""
     state = now.state
     rest = now.matches & ~now.town.set_of_ids(state.listed) if state.last_action == "list" else 0
-    venues = now.best(rest or now.matches, LIST_LENGTH)
+    venues = now.best(rest or now.matches, length)
     names = [Act("inform", MATCH_LIST, venue.name) for venue in venues]
     return Move("list", [*count(now).acts, *names], listed=venues)
 
@@ -183,6 +204,9 @@ def remember(now: Situation, move: Move) -> None:
     """Note a move in the dialogue's state."""
     state = now.state
     state.repeats = state.repeats + 1 if is_repeat(state, move) else 0
+    state.repeats_so_far += state.repeats > 0
+    if (last := move.acts[-1]).act == "request" and last.slot not in (None, *state.errand.asked):
+        state.errand.asked.append(str(last.slot))
     state.last_acts = list(map(astuple, move.acts))
     if move.kind != "say_again":
         state.last_action, state.last_questions = move.kind, [*move.answers]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
 from app.dialogue.belief.observation import LIKELY, POSSIBLE, Observation
 from app.dialogue.belief.prompt import prompt_of
@@ -16,6 +17,9 @@ from tourist_db.town import Town, VenueSet
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import NEAR
 from tourist_db.wants import Want
+
+Medium = Literal["acts", "text", "speech"]
+"""The form in which a turn came."""
 
 SURE_ENOUGH_TO_RESTART = 0.85
 """Starting over forgets everything, so it has to be heard this surely."""
@@ -43,6 +47,7 @@ class Situation:
     opening: bool
     """The visitor has said nothing yet, and waits to be greeted."""
     restarted: bool
+    medium: Medium
     questions: list[Question] = field(default_factory=list)
     """What to answer about a venue: the questions of this turn, after those still pending."""
 
@@ -119,7 +124,11 @@ class Situation:
 
 
 def take_in(
-    state: DialogueState, town: Town, n_best: Sequence[ScoredActs] | None, weights: TrackerWeights
+    state: DialogueState,
+    town: Town,
+    n_best: Sequence[ScoredActs] | None,
+    weights: TrackerWeights,
+    medium: Medium = "acts",
 ) -> Situation:
     """Bring `state` up to date with one turn. `n_best` is None where the visitor said nothing."""
     opening = n_best is None and state.turn == 0
@@ -131,13 +140,24 @@ def take_in(
     hypotheses = update_belief(state, observation, town, weights)
     lost = observation.unheard > LIKELY and not opening
     state.misheard = state.misheard + 1 if lost else 0
+    state.unclear += 0.0 if opening else round(1 - observation.confidence, 3)
     state.turn += 1
 
     top, venue = hypotheses[0], town.venue(state.venue)
     goal = {slot: want for slot, want in zip(state.errand.slots, top.wants, strict=True) if want}
     current = 0 if venue is None else 1 << town.index_of[venue.id]
     now = Situation(
-        state, town, observation, hypotheses, goal, top.venues, venue, current, opening, restarted
+        state,
+        town,
+        observation,
+        hypotheses,
+        goal,
+        top.venues,
+        venue,
+        current,
+        opening,
+        restarted,
+        medium,
     )
     now.questions = _note_questions(now)
     return now

@@ -50,6 +50,8 @@ class Errand(Struct, omit_defaults=True, gc=False):
     """The venue under discussion."""
     offered: list[int] = []
     """The venues offered so far, oldest first."""
+    asked: list[str] = []
+    """The slots that the guide has asked about."""
     pending: list[Question] = []
     """Questions asked before there was a venue to answer them about."""
     answered: list[str] = []
@@ -82,6 +84,10 @@ class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version"
     """What the last move answered, so that it can be said again."""
     repeats: int = 0
     """How many times in a row the last acts have been said again."""
+    repeats_so_far: int = 0
+    """The same, over the whole dialogue."""
+    unclear: float = 0.0
+    """The sum over turns of what the likeliest reading's confidence fell short of 1."""
     misheard: int = 0
     """How many turns in a row were not understood."""
     friction: int = 0

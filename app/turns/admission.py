@@ -28,6 +28,10 @@ def admit(
 ) -> AdmittedTurn:
     if turn.turn is not None and turn.turn != state.turn + 1:
         raise WrongTurn(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
+    if turn.action is not None and not turn.simulated:
+        raise Invalid(
+            "Only a simulated turn may choose its action. Set simulated, or leave it out."
+        )
     if state.turn >= MAX_TURNS_PER_DIALOGUE:
         raise Invalid(f"A dialogue has at most {MAX_TURNS_PER_DIALOGUE} turns. Start a new one.")
     listener = catalog.listener(state.town)
@@ -46,6 +50,15 @@ def each(work: Callable[[T], U], items: Iterable[T | CiceroneError]) -> list[U |
     return done
 
 
+def _result(answer: Answer) -> Result:
+    """Which actions are allowed is known only once the turn has been taken in."""
+    if answer.turn.action in (None, answer.choices.actions[answer.row]):
+        return answer.reply
+    mask = answer.choices.masks[answer.row]
+    allowed = [action for action in range(mask.bit_length()) if mask >> action & 1]
+    return Invalid(f"Action {answer.turn.action} is not allowed here. Choose one of {allowed}.")
+
+
 def results(found: Sequence[AdmittedTurn | Result], answers: Sequence[Answer]) -> list[Result]:
     pending = iter(answers)
-    return [next(pending).reply if isinstance(item, AdmittedTurn) else item for item in found]
+    return [_result(next(pending)) if isinstance(item, AdmittedTurn) else item for item in found]

@@ -11,7 +11,7 @@ from app.dialogue import manager
 from app.dialogue.description import describe
 from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.moves import Move
-from app.dialogue.situation import Situation
+from app.dialogue.situation import Medium, Situation
 from app.dialogue.state import DialogueState
 from app.english.writing.phrasing import phrase
 from app.understanding.parser import Listener, Said
@@ -55,14 +55,12 @@ def answer_turns(turns: Sequence[AdmittedTurn]) -> list[Answer]:
 
 
 def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -> list[Answer]:
-    draws = [
-        _exploration_draw(admitted) if admitted.turn.exploration else None for admitted in turns
-    ]
+    draws = [_exploration_draw(admitted) for admitted in turns]
     towns = [town_for(listener.town, each.turn, each.state, each.turn.at) for each in turns]
     parses = listener.understand([Said(admitted.turn, admitted.state) for admitted in turns])
     parses = [(settle(acts, towns[row]), weights) for row, (acts, weights) in enumerate(parses)]
     summaries = [
-        manager.observe(policy.space, admitted.state, town, n_best, weights)
+        manager.observe(policy.space, admitted.state, town, n_best, weights, _medium(admitted.turn))
         for admitted, town, (n_best, weights) in zip(turns, towns, parses, strict=True)
     ]
     choices = manager.choose(policy, summaries, draws)
@@ -70,12 +68,19 @@ def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -
     for row, (admitted, summary, (n_best, _)) in enumerate(
         zip(turns, summaries, parses, strict=True)
     ):
+        chosen = admitted.turn.action
+        if chosen is not None and summary.mask >> chosen & 1:
+            choices.actions[row] = chosen
         move = manager.act(summary, choices.actions[row])
         reply = _reply(admitted, summary.now, move)
         answers.append(Answer(admitted.turn, n_best, summary.now, reply, choices, row))
         if admitted.turn.include:
             _include(answers[row], policy)
     return answers
+
+
+def _medium(turn: Turn) -> Medium:
+    return "speech" if turn.asr else "text" if turn.text else "acts"
 
 
 def seeded_chance(seed: int | None, turn: int) -> float:
@@ -85,7 +90,8 @@ def seeded_chance(seed: int | None, turn: int) -> float:
 
 
 def _exploration_draw(admitted: AdmittedTurn) -> float | None:
-    exploration = admitted.turn.exploration
+    if not (exploration := admitted.policy.exploration or admitted.turn.exploration):
+        return None
     draw = seeded_chance(admitted.turn.seed, admitted.state.turn + 1)
     return draw / exploration if draw < exploration else None
 

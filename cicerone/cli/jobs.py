@@ -1,11 +1,14 @@
 """`train`, `evaluate` and `jobs`."""
 
 import json
+import sys
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cicerone.cli.common import Town, connect, print_table, read_visitors
+from cicerone.cli import scores
+from cicerone.cli.common import Town, connect, delegate, print_table, read_visitors
 from cicerone.errors import Invalid
 from cicerone.registry import LEARNERS, VISITORS
 
@@ -50,7 +53,7 @@ def train(
     promote: Annotated[bool, typer.Option(help="Serve it if it beats the serving policy.")] = False,
     from_log: Annotated[bool, typer.Option(help="Learn from real visitors' dialogues.")] = False,
     other_town: Annotated[list[str] | None, typer.Option(help="Train there too.")] = None,
-    space: Annotated[str, typer.Option(help="tourist or form.")] = "tourist",
+    space: Annotated[str, typer.Option(help="open, tourist (masked) or form.")] = "open",
     setting: Annotated[
         list[str] | None, typer.Option("--set", help="A learner's setting, as NAME=JSON.")
     ] = None,
@@ -91,6 +94,10 @@ def evaluate(
     visitors: Visitors = None,
     form: Form = None,
     against: Annotated[str | None, typer.Option(help="A policy to compare it with.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="A new file for the figures.")] = None,
+    failures: Annotated[
+        Path | None, typer.Option(help="A new JSON Lines file for the dialogues that failed.")
+    ] = None,
     wait: Wait = True,
     as_json: AsJSON = False,
 ) -> None:
@@ -106,7 +113,19 @@ def evaluate(
         "form": form,
         "against": against,
     }
-    _run(request, wait, as_json)
+    for path in filter(None, (csv, failures)):
+        if not wait:
+            raise Invalid("--csv and --failures need the result, so leave --no-wait out.")
+        if path.exists() or not path.parent.is_dir() or csv == failures:
+            raise Invalid(f"{path} exists, or its folder does not. Name a new file for each.")
+    job = _run(request, wait, as_json)
+    parts = job.parts or [job]
+    if csv:
+        scores.write_csv(csv, parts)
+    if failures:
+        requests = [part.request.model_dump(mode="json") for part in parts]
+        sys.stdout.flush()  # this process is about to become another
+        delegate("simulator.commands", "failures", output=failures, jobs=requests)
 
 
 @commands.command()
@@ -143,7 +162,7 @@ def _with_grid(options: dict[str, Any]) -> dict[str, Any]:
     return request
 
 
-def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
+def _run(request: dict[str, Any], wait: bool, as_json: bool) -> "Job":
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -154,7 +173,7 @@ def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
     job = client.connection.call(Job, "POST", "/v1/jobs", body.encode())
     if not wait:
         print(job.id)
-        return
+        return job
     client.connection.retry_for = 60  # the job outlives a restart of the server
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
@@ -178,6 +197,7 @@ def _run(request: dict[str, Any], wait: bool, as_json: bool) -> None:
         _report_grid(job)
     else:
         _report(job)
+    return job
 
 
 def _report_grid(job: "Job") -> None:
@@ -195,6 +215,8 @@ def _report_grid(job: "Job") -> None:
     ]
     gain = ["reward gain"] if job.parts[0].comparison else []
     print_table((*(name.replace("_", " ") for name in varied), *COLUMNS, *gain), rows)
+    if job.request.grid and len(set(job.request.grid.seed)) > 1:
+        scores.print_means_over_seeds(job.parts, [*job.request.grid.axes()])
 
 
 def _gain(comparison: "Comparison") -> str:

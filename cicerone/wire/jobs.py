@@ -99,7 +99,8 @@ class Simulation(Frozen):
 class TrainJob(Simulation):
     kind: Literal["train"] = "train"
     algorithm: Algorithm = "neural-fq"
-    space: Literal["tourist", "form"] = "tourist"
+    space: Literal["open", "tourist", "form"] = "open"
+    """`tourist` has fewer actions, and a mask that keeps any policy polite."""
     dialogues: Dialogues = 3_000
     other_towns: Annotated[tuple[Identifier, ...], Field(max_length=50)] = ()
     """More towns in which to hold the training dialogues."""
@@ -121,7 +122,7 @@ class TrainJob(Simulation):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.space == "form" and (self.promote or self.source == "log"):
-            raise ValueError("promotion and learning from the log take the tourist space")
+            raise ValueError("promotion and learning from the log take the open or tourist space")
         if self.promote and self.grid:
             raise ValueError("a grid can't be promoted; activate the best of its parts")
         if self.promote and self.evaluation_dialogues < MIN_PROMOTION_DIALOGUES:

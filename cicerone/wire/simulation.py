@@ -24,6 +24,12 @@ class Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", use_attribute_docstrings=True)
 
 
+Annoyance = Literal[
+    "repetition", "wrong_offer", "guess", "vague_offer", "needless_question", "not_understood",
+    "ignored", "long_reply", "unasked_details", "dead_end",
+]  # fmt: skip
+
+
 class UserSettings(Frozen):
     """Every probability of the agenda-based user (Schatzmann et al. 2007, section 2)."""
 
@@ -47,6 +53,14 @@ class UserSettings(Frozen):
     """That a constraint is stated again with that request."""
     change_of_mind: Chance = 0.08
     """That a constraint changes after a fitting offer."""
+    changes_silently: Chance = 0.0
+    """That the visitor then just asks for an alternative, without saying what has changed."""
+    wish: Chance = 0.0
+    """That the first constraint comes with a wish that is no slot, such as "quiet"."""
+    open_question: Chance = 0.0
+    """That the visitor ends with a question that no slot answers, and needs a reply to it."""
+    second_errand: Chance = 0.0
+    """That a goal for another type of venue follows the first. Both must succeed."""
 
     initiative: Weights = (0.5, 0.35, 0.15)
     """P(n): 1, 2, 3... items are popped off the agenda in a turn, with these weights."""
@@ -64,6 +78,11 @@ class UserSettings(Frozen):
     """That, on no match, the constraint is lifted and not changed to another value."""
     corrections: Weights = (0.4, 0.4, 0.15, 0.05)
     """A wrong value is met by inform, negate and inform, deny and inform, or a bare negate."""
+    corrects_one: Chance = 0.0
+    """That only the first of several wrong values is corrected."""
+    yields: Chance = 0.0
+    """That, told of no match for a slot outside the goal, the visitor lifts any one of the
+    constraints named, and does not point that slot out."""
     overlooks: Chance = 0.1
     """That a wrong implicit confirmation goes unnoticed."""
     forgets: Chance = 0.0
@@ -72,6 +91,24 @@ class UserSettings(Frozen):
     """That a yes repeats the value."""
     checks: Chance = 0.3
     """That a constraint which an offer leaves out is asked about, not stated again."""
+    rechecks: Chance = 0.0
+    """Per act of a reply, that the visitor asks about a constraint which that reply leaves out."""
+    assumes: Chance = 0.0
+    """That a constraint which was said, and which an offer leaves out, is taken to be met."""
+    inattentive: Chance = 0.0
+    """That an offer's wrong value for a constraint which was said goes unnoticed."""
+    holds_on: Chance = 0.0
+    """That a visitor who had accepted a venue, and is offered another, insists on the first."""
+    misses_unasked: Chance = 0.0
+    """That a wanted fact is not taken in when it is given before it is asked for."""
+    takes_suggestion: Chance = 0.0
+    """That a change which the guide suggests, where nothing matches, is accepted."""
+    asks_for_more: Chance = 0.0
+    """That "tell me more" is tried before asking for a contact detail."""
+    acknowledges: Chance = 0.0
+    """That a fitting offer or an answer is met by a bare thanks or okay, before going on."""
+    greets_back: Chance = 0.0
+    """That a greeting which asks nothing is answered with a bare hello."""
     waits: Chance = 0.0
     """That the visitor waits to be greeted, which counts as a turn."""
     hello: Chance = 0.1
@@ -81,7 +118,20 @@ class UserSettings(Frozen):
     """That a turn holds no act at all."""
 
     patience: tuple[Annotated[int, Field(ge=1)], Annotated[int, Field(ge=1)]] = (4, 6)
-    """It starts in this range and falls when the system repeats itself. At 0 the visitor leaves."""
+    """It starts in this range and falls by what the visitor `minds`. At 0 the visitor leaves."""
+    minds: dict[Annoyance, Annotated[float, Field(ge=0, le=100)]] = {"repetition": 1}
+    """The patience that each costs. `repetition`: the same reply again. `wrong_offer`: a venue
+    against what was said. `guess`: a venue on the type alone. `vague_offer`: one with under three
+    facts. `needless_question`: about what was said, or does not matter. `not_understood`: being
+    asked to say it again. `ignored`: a reply that passes over what was said. `long_reply`: each
+    fact too many. `unasked_details`: contact details that were not asked for. `dead_end`: no match,
+    and no suggestion."""
+    snaps: Chance = 0.0
+    """At each annoyance the visitor leaves with this times (the share of patience lost) squared."""
+    hangs_up: Chance = 0.0
+    """The same, on hearing a value that conflicts with the goal."""
+    displeasure: Annotated[float, Field(ge=0, le=100)] = 0.0
+    """Reward lost with each unit of patience, so that a learner feels even a small annoyance."""
     walks_out: Chance = 0.05
     """That a wrong value makes a visitor leave who has already lost some patience."""
     lingers: Chance = 0.7
@@ -110,6 +160,14 @@ class ChannelSettings(Frozen):
         "act": 0.15, "slot": 0.15, "value": 0.45, "drop": 0.1, "insert": 0.05, "silence": 0.1,
     }  # fmt: skip
     """A wrong hypothesis has another act type, slot or value, an act less or more, or no acts."""
+    flawless_at_zero: bool = False
+    """At an error rate of 0, the truth is sent alone and as certain."""
+    further_mistake: Annotated[float, Field(ge=0, le=0.9)] = 0.0
+    """That a wrong hypothesis has another mistake, and after that one another."""
+    by_sound: Chance = 0.0
+    """That a wrong value is one of the three that sound most like the right one."""
+    persistence: Chance = 0.0
+    """That a wrong hypothesis repeats what the same act was misheard as before."""
     stray_acts: dict[UserActName, Weight] = {
         "inform": 3, "request": 2, "confirm": 1, "deny": 1, "affirm": 1, "negate": 1, "reqalts": 1,
         "reqmore": 1, "repeat": 1, "ack": 1, "hello": 1, "thankyou": 1, "bye": 1,

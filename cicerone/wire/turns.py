@@ -85,6 +85,10 @@ class Turn(Utterance, kw_only=True, forbid_unknown_fields=True):
         Meta(ge=0, le=1),
         doc("The chance that a random allowed action replaces the policy's. Takes the token."),
     ] = 0.0
+    action: Annotated[
+        Annotated[int, Meta(ge=0, le=62)] | None,
+        doc("In a simulated turn, the allowed action to take in place of the policy's."),
+    ] = None
     seed: Annotated[Seed | None, doc("Decides the exploration. Takes the token.")] = None
     at: Annotated[
         Annotated[str, Meta(max_length=50)] | None,

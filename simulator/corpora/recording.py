@@ -24,7 +24,8 @@ def _labelled(episode: Episode) -> list[CorpusTurn]:
     """As in DSTC2, the labelled goal is what the visitor has said or agreed to so far."""
     turns, goal = [], dict[str, str]()
     system: list[Act] = []
-    for meant, sent, reply in episode.transcript:
+    for exchange in episode.transcript:
+        meant, sent = exchange.meant, exchange.sent
         if meant is not None:
             asked = next((act.slot for act in system if act.act in ("request", "select")), None)
             for act in meant:
@@ -46,5 +47,5 @@ def _labelled(episode: Episode) -> list[CorpusTurn]:
                     label=Label(meant, dict(goal), requested),
                 )
             )
-        system = reply
+        system = exchange.reply.acts
     return turns

@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 
 from cicerone.acts import Act
 from cicerone.arrays import Floats, Indices
-from cicerone.wire.turns import Decision, Turn
+from cicerone.wire.turns import Decision, Reply, Turn
+
+
+@dataclass(slots=True)
+class Exchange:
+    meant: list[Act] | None
+    """The visitor's true acts; None while waiting for the greeting."""
+    sent: Turn
+    reply: Reply
 
 
 @dataclass(slots=True)
@@ -22,8 +30,11 @@ class Episode:
     turns_to_offer: int = 0
     decisions: list[Decision] = field(default_factory=list)
     rewards: list[float] = field(default_factory=list)
-    transcript: list[tuple[list[Act] | None, Turn, list[Act]]] = field(default_factory=list)
-    """Per turn: what the visitor meant, what was sent, and the reply."""
+    transcript: list[Exchange] = field(default_factory=list)
+    goal: dict[str, str] = field(default_factory=dict)
+    """The visitor's constraints at the end."""
+    cause: str = ""
+    """Why it failed, if it did."""
 
 
 @dataclass(frozen=True)

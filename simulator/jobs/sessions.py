@@ -9,7 +9,7 @@ from msgspec import Struct
 from cicerone.client import Client
 from cicerone.errors import error_for
 from cicerone.wire.turns import Problem, Reply, Turn
-from simulator.jobs.experience import Episode
+from simulator.jobs.experience import Episode, Exchange
 from simulator.visitors.crowd import Crowd, Visitor
 
 TURNS_PER_REQUEST = 512
@@ -39,8 +39,12 @@ def simulate(
     seeds: Sequence[int],
     exploration: float | None = None,
     transcribe: bool = False,
+    explain: bool = False,
 ) -> list[Episode]:
-    """One dialogue for each seed. With an `exploration` rate, decisions are kept for learning."""
+    """One dialogue for each seed. With an `exploration` rate, decisions are kept for learning.
+
+    To `explain` is to have each reply hold its belief and its action's name.
+    """
     size = min(max(-(-len(seeds) // IN_FLIGHT), FEW), TURNS_PER_REQUEST)
     episodes: list[Episode] = []
     calls: list[_Call] = []
@@ -49,6 +53,8 @@ def simulate(
         while calls or sent or len(episodes) < len(seeds):
             for seed in seeds[len(episodes) : len(episodes) + max(size - len(calls), 0)]:
                 calls.append(_open(crowd.visitor(seed), policy, exploration, seed))
+                if explain:
+                    calls[-1].turn.include += ("belief", "why")
                 episodes.append(calls[-1].episode)
             if len(calls) >= FEW or not sent:
                 sent.append((calls, pool.submit(client.turns, [call.turn for call in calls])))
@@ -65,9 +71,9 @@ def simulate(
 def _open(visitor: Visitor, policy: str, exploration: float | None, seed: int) -> _Call:
     turn = visitor.next_turn()
     turn.simulated = turn.acts_only = True
-    turn.town, turn.policy = visitor.channel.world.name, policy
+    turn.town, turn.policy, turn.seed = visitor.channel.world.name, policy, seed
     if exploration is not None:
-        turn.include, turn.exploration, turn.seed = ("features",), exploration, seed
+        turn.include, turn.exploration = ("features",), exploration
     return _Call(visitor, Episode(), turn)
 
 
@@ -77,10 +83,11 @@ def _go_on(call: _Call, reply: Reply | Problem, transcribe: bool) -> bool:
         raise error_for(reply.status, reply.detail, reply.type)
     visitor, last = call.visitor, call.turn
     visitor.user.hear(reply.acts)
+    call.episode.rewards.append(visitor.user.reward)
     if reply.decision is not None:
         call.episode.decisions.append(reply.decision)
     if transcribe:
-        call.episode.transcript.append((visitor.meant, last, reply.acts))
+        call.episode.transcript.append(Exchange(visitor.meant, last, reply))
     if visitor.user.finished:
         _conclude(call)
         return False
@@ -95,7 +102,10 @@ def _conclude(call: _Call) -> None:
     user, episode = call.visitor.user, call.episode
     episode.success, final_reward = user.outcome()
     episode.turns, episode.turns_to_offer = user.turns, user.first_fit or user.turns
-    episode.rewards = [user.turn_reward] * user.turns
+    episode.goal, episode.cause = (
+        user.constraints,
+        "" if episode.success else user.cause_of_failure(),
+    )
     episode.rewards[-1] += final_reward
     for reward in reversed(episode.rewards):
         episode.reward = reward + user.discount * episode.reward

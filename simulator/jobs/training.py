@@ -1,6 +1,6 @@
 """A training job: gather dialogues, fit, repeat; then evaluate, store and perhaps promote."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -18,11 +18,11 @@ from simulator.jobs.experience import Episode, Experience
 from simulator.jobs.running import CURVE_STREAM, FIRST_ROUND_STREAM, Run
 from simulator.learners import make_learner
 from simulator.learners.base import Round
-from simulator.visitors.agenda_user import SUCCESS_REWARD, AgendaUser
+from simulator.visitors.agenda_user import SUCCESS_REWARD, TURN_REWARD
 from simulator.visitors.crowd import Crowd
 
 MIN_RATED_DIALOGUES = 20
-ANY_POLICY = {"tourist": "handcrafted", "form": "fill-and-close"}
+ANY_POLICY = {"open": "random", "tourist": "eager", "form": "fill-and-close"}
 """At an exploration rate of 1, a policy only says which space to act in."""
 
 
@@ -42,10 +42,14 @@ def train(run: Run, job: TrainJob) -> Outcome:
         metrics=evaluation.measure(scores),
     )
     file = file_format.write(replace(policy, provenance=provenance))
+    rival = _serving_rival(run, job, crowd) if job.promote else None
+    run.commit_to_finishing()
     stored = run.step(lambda: run.client.policies.upload(file, job.name or job.algorithm).policy)
     outcome = Outcome(policy=stored, metrics=provenance.metrics)
-    if job.promote:
-        _promote(run, job, crowd, stored, scores, outcome)
+    if rival:
+        outcome.comparison = evaluation.compare(scores, rival.policy, rival.scores)
+        better = outcome.comparison.reward_gain_interval[0] > 0
+        outcome.promoted = better and run.step(partial(_activate, run, job, stored, rival.policy))
     return outcome
 
 
@@ -125,7 +129,7 @@ class _Trainer:
         for dialogue in self.run.client.dialogues.log(self.job.town, True, self.job.dialogues):
             decisions = [turn.decision for turn in dialogue.turns if turn.decision]
             if decisions and len(decisions[0].features) == len(self.space.features):
-                rewards = [AgendaUser.turn_reward] * len(decisions)
+                rewards = [TURN_REWARD] * len(decisions)
                 rewards[-1] += SUCCESS_REWARD * bool(dialogue.success)
                 episodes.append(Episode(decisions=decisions, rewards=rewards))
         if len(episodes) < MIN_RATED_DIALOGUES:
@@ -142,19 +146,20 @@ def _simulator_settings(job: TrainJob, crowd: Crowd) -> dict[str, Any]:
     return settings | (crowd.kinds[0].model_dump(mode="json") if len(crowd.kinds) == 1 else {})
 
 
-def _promote(
-    run: Run, job: TrainJob, crowd: Crowd, policy: str, scores: Scores, outcome: Outcome
-) -> None:
-    town, policies = job.town or "", run.client.policies
-    rival = run.step(lambda: policies.serving(town).policy)
-    rival_scores = run.test(crowd, rival, job.seed, job.evaluation_dialogues)
-    outcome.comparison = evaluation.compare(scores, rival, rival_scores)
+@dataclass(frozen=True)
+class _Rival:
+    policy: str
+    scores: Scores
 
-    def activate() -> bool:
-        try:
-            policies.activate(town, policy, replaces=rival)
-        except Conflict:
-            return False  # the operator has chosen something else meanwhile
-        return True
 
-    outcome.promoted = outcome.comparison.reward_gain_interval[0] > 0 and run.step(activate)
+def _serving_rival(run: Run, job: TrainJob, crowd: Crowd) -> _Rival:
+    policy = run.step(lambda: run.client.policies.serving(job.town or "").policy)
+    return _Rival(policy, run.test(crowd, policy, job.seed, job.evaluation_dialogues))
+
+
+def _activate(run: Run, job: TrainJob, policy: str, replaces: str) -> bool:
+    try:
+        run.client.policies.activate(job.town or "", policy, replaces=replaces)
+    except Conflict:
+        return False  # the operator has chosen something else meanwhile
+    return True

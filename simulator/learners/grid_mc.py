@@ -26,6 +26,7 @@ TOURIST_FEATURES = (
 class GridMC(Learner):
     kind: ClassVar[str] = "grid"
     by_space: ClassVar[SpaceSettings] = {
+        "open": {"features": TOURIST_FEATURES, "radius": 0.6},
         "tourist": {"features": TOURIST_FEATURES, "radius": 0.6},
         "form": {"gamma": 0.95},
     }

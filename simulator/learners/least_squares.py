@@ -1,7 +1,7 @@
 """LSFQ and LSPI, on a grid of Gaussians or a sparse dictionary (Chandramohan et al. 2010)."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
@@ -21,6 +21,10 @@ TOURIST_GRID = {"grid": ("doubted_value", "venue_fits", "confidence")}
 TOURIST_DICTIONARY = {"sigma": 2.0, "nu": 0.3, "ridge": 0.3}
 Theta = list[Floats]
 """The weights, one block per action."""
+
+
+def _by_space(as_guide: dict[str, Any]) -> SpaceSettings:
+    return {"open": as_guide, "tourist": as_guide, "form": PAPER_CORPUS}
 
 
 class Design:
@@ -130,7 +134,7 @@ class Sparse(LeastSquares):
 
 
 class LSFQ(OnGrid):
-    by_space: ClassVar[SpaceSettings] = {"tourist": TOURIST_GRID, "form": PAPER_CORPUS}
+    by_space: ClassVar[SpaceSettings] = _by_space(TOURIST_GRID)
 
     def fit(
         self, space: Space, samples: Experience, previous: Arrays | None, rng: object
@@ -140,10 +144,7 @@ class LSFQ(OnGrid):
 
 
 class LSPI(OnGrid):
-    by_space: ClassVar[SpaceSettings] = {
-        "tourist": TOURIST_GRID | {"iterations": 10},
-        "form": PAPER_CORPUS,
-    }
+    by_space: ClassVar[SpaceSettings] = _by_space(TOURIST_GRID | {"iterations": 10})
 
     iterations: int = Field(default=30, ge=1, le=10_000)
 
@@ -163,7 +164,7 @@ class LSPI(OnGrid):
 class SparseLSFQ(Sparse):
     """Algorithm 1."""
 
-    by_space: ClassVar[SpaceSettings] = {"tourist": TOURIST_DICTIONARY, "form": PAPER_CORPUS}
+    by_space: ClassVar[SpaceSettings] = _by_space(TOURIST_DICTIONARY)
 
     def fit(
         self, space: Space, samples: Experience, previous: Arrays | None, rng: object
@@ -175,10 +176,7 @@ class SparseLSFQ(Sparse):
 class SparseLSPI(Sparse):
     """Algorithm 2. Weights on different dictionaries can't be compared, so `xi` is unused."""
 
-    by_space: ClassVar[SpaceSettings] = {
-        "tourist": TOURIST_DICTIONARY | {"iterations": 10},
-        "form": PAPER_CORPUS,
-    }
+    by_space: ClassVar[SpaceSettings] = _by_space(TOURIST_DICTIONARY | {"iterations": 10})
 
     iterations: int = Field(default=30, ge=1, le=10_000)
 

@@ -23,7 +23,10 @@ Weights = dict[str, Floats]
 
 class NeuralFQ(Learner):
     kind: ClassVar[str] = "network"
-    by_space: ClassVar[SpaceSettings] = {"form": {"gamma": 0.95, "value_scale": 100}}
+    by_space: ClassVar[SpaceSettings] = {
+        "open": {"gap": 0.5},
+        "form": {"gamma": 0.95, "value_scale": 100},
+    }
 
     gamma: Chance = 1.0
     growth: float = Field(default=0.4, ge=0, le=100)
@@ -32,6 +35,9 @@ class NeuralFQ(Learner):
     """Units in each of the two hidden layers."""
     trace: Chance = 0.3
     """Lambda: how far a target follows the sampled dialogue, while that stayed greedy."""
+    gap: float = Field(default=0.0, ge=0, le=0.95)
+    """Advantage learning (Baird 1999): a target falls by this share of how far its action trails
+    the best. The best action stays the best, by a margin that errors of fit seldom bridge."""
     sweeps: int = Field(default=6, ge=1, le=100)
     """How many times in a round the targets are computed anew."""
     epochs: float = Field(default=1.0, gt=0, le=100)
@@ -57,7 +63,8 @@ class NeuralFQ(Learner):
             q = np.where(allowed, network_layers(weights, states)[2], -np.inf)
             trust = 1 - self.trace * (q.argmax(axis=1) == samples.actions)
             targets = samples.returns(self.gamma, trust, q.max(axis=1) * self.value_scale)
-            targets = (targets / self.value_scale).astype(np.float32)
+            trails = q.max(axis=1) - q[np.arange(len(q)), samples.actions]
+            targets = (targets / self.value_scale - self.gap * trails).astype(np.float32)
             for step in range(steps):
                 rows = rng.integers(len(samples), size=self.batch)
                 slopes = gradients(weights, states[rows], samples.actions[rows], targets[rows])

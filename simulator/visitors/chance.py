@@ -26,3 +26,8 @@ def of_index(weights: tuple[float, ...]) -> Lottery[int]:
 
 def pick(rng: Random, items: Sequence[T]) -> T:
     return items[int(rng.random() * len(items))]
+
+
+def happens(rng: Random, chance: float) -> bool:
+    """A habit that is switched off draws no number, so it changes nothing else about a visitor."""
+    return chance > 0 and rng.random() < chance

@@ -1,14 +1,18 @@
 """The error channel: true acts in, a scored N-best list out."""
 
+from functools import cache
 from random import Random
 
 from cicerone.acts import DONTCARE, THIS, Act, ScoredActs
 from cicerone.wire.simulation import ChannelSettings, Mistake
 from simulator.jobs.world import World
-from simulator.visitors.chance import Lottery, of_index, pick
+from simulator.visitors.chance import Lottery, happens, of_index, pick
+from simulator.visitors.sounds import soundalikes
 
 TRIES = 20
 WITH_VALUE = ("inform", "confirm", "deny")
+Mishearings = dict[Act, Act]
+"""What one visitor's acts have been misheard as, at the top of a list."""
 
 
 class Channel:
@@ -18,18 +22,29 @@ class Channel:
         self._mistakes, self._strays = Lottery(settings.mistakes), Lottery(settings.stray_acts)
         self._right = _beta(settings.right_confidence, settings.right_spread)
         self._wrong = _beta(settings.wrong_confidence, settings.wrong_spread)
+        self._soundalikes = cache(lambda slot, value: soundalikes(value, world.values[slot]))
 
-    def transmit(self, truth: list[Act], rng: Random) -> list[ScoredActs]:
+    def transmit(
+        self, truth: list[Act], rng: Random, earlier: Mishearings | None = None
+    ) -> list[ScoredActs]:
+        """A scored list for the true acts. `earlier` is brought up to date."""
         settings = self.settings
+        if settings.flawless_at_zero and not settings.error_rate:
+            return [ScoredActs(truth, 1.0)]
+        earlier = {} if earlier is None else earlier
         wrong = rng.random() < settings.error_rate
         length = 1 + self._lengths.draw(rng)
-        listed = [self._garble(truth, rng) if wrong else truth]
+        listed = [self._garble(truth, rng, earlier) if wrong else truth]
+        if wrong and settings.persistence and len(listed[0]) == len(truth):
+            earlier |= {
+                act: heard for act, heard in zip(truth, listed[0], strict=True) if act != heard
+            }
         truth_at = 0
         if wrong and rng.random() < settings.truth_lower:
             length = max(length, 2)
             truth_at = 1 if rng.random() < 0.5 else rng.randrange(1, length)
         for rank in range(1, length):
-            acts = truth if rank == truth_at else self._garble(truth, rng)
+            acts = truth if rank == truth_at else self._garble(truth, rng, earlier)
             if acts not in listed:
                 listed.append(acts)
 
@@ -49,10 +64,18 @@ class Channel:
                 n_best.append(ScoredActs(acts, round(min(share, top), 3)))
         return n_best
 
-    def _garble(self, truth: list[Act], rng: Random) -> list[Act]:
-        """Acts that differ from the truth by one mistake."""
+    def _garble(self, truth: list[Act], rng: Random, earlier: Mishearings) -> list[Act]:
+        """Acts that differ from the truth by one mistake or more."""
+        if (
+            earlier
+            and not earlier.keys().isdisjoint(truth)
+            and happens(rng, self.settings.persistence)
+        ):
+            return [earlier.get(act, act) for act in truth]
         for _ in range(TRIES):
             acts = self._mistake(truth, self._mistakes.draw(rng), rng)
+            while acts and happens(rng, self.settings.further_mistake):
+                acts = self._mistake(acts, self._mistakes.draw(rng), rng) or acts
             if acts != truth:
                 return acts
         return [] if truth else [Act("ack")]
@@ -76,7 +99,9 @@ class Channel:
         else:
             keeps_slot = mistake == "value" and act.slot in world.values
             slot = act.slot if keeps_slot else pick(rng, world.slots)
-            heard = Act(act.act, slot, self._value(slot, rng))
+            alike = keeps_slot and happens(rng, self.settings.by_sound)
+            values = self._soundalikes(slot, act.value) if alike else ()
+            heard = Act(act.act, slot, pick(rng, values) if values else self._value(slot, rng))
         return [*truth[:index], heard, *truth[index + 1 :]]
 
     def _stray(self, act: Act, rng: Random) -> Act:

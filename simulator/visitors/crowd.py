@@ -1,7 +1,7 @@
 """Where a job's simulated visitors come from. Each is made afresh from its own seed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 from typing import Protocol
 
@@ -13,18 +13,22 @@ from cicerone.wire.turns import Turn
 from simulator.jobs.world import World
 from simulator.visitors.agenda_user import AgendaUser
 from simulator.visitors.chance import pick
-from simulator.visitors.channel import Channel
+from simulator.visitors.channel import Channel, Mishearings
 from simulator.visitors.form_user import FormUser
 from simulator.visitors.speaking import speak
 from simulator.visitors.speaking_noise import mishear, mistype
 
 
 class User(Protocol):
-    turn_reward: float
+    reward: float
+    """For the last reply that it heard, the reward at the end aside."""
     discount: float
     turns: int
     first_fit: int | None
     finished: bool
+
+    @property
+    def constraints(self) -> dict[str, str]: ...
 
     def speak(self) -> list[Act] | None: ...
 
@@ -32,6 +36,8 @@ class User(Protocol):
 
     def outcome(self) -> tuple[bool, float]:
         """Whether the dialogue succeeded, and the reward at its end."""
+
+    def cause_of_failure(self) -> str: ...
 
 
 @dataclass(slots=True)
@@ -41,6 +47,7 @@ class Visitor:
     rng: Random
     meant: list[Act] | None = None
     """The true acts of the last turn."""
+    misheard: Mishearings = field(default_factory=dict)
 
     def next_turn(self) -> Turn:
         acts, settings, rng = self.user.speak(), self.channel.settings, self.rng
@@ -51,7 +58,7 @@ class Visitor:
             return Turn(text=mistype(speak(acts, rng), rng, settings.error_rate))
         if settings.form == "asr":
             return Turn(asr=mishear(speak(acts, rng), rng, settings.error_rate))
-        return Turn(slu=self.channel.transmit(acts, rng))
+        return Turn(slu=self.channel.transmit(acts, rng, self.misheard))
 
 
 class Crowd:

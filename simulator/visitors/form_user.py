@@ -23,13 +23,13 @@ CORRECTS = 0.5
 
 
 class FormUser:
-    turn_reward = 0.0
+    reward = 0.0
     discount = 0.95
 
     def __init__(self, world: World, rng: Random) -> None:
         self.rng = rng
         self.slots = world.town.ontology.first_questions(FORM_SLOTS)
-        self.goal = {slot: pick(rng, world.values[slot]) for slot in self.slots}
+        self.constraints = {slot: pick(rng, world.values[slot]) for slot in self.slots}
         self.form: dict[str, str | None] | None = None
         self.heard: Sequence[Act] = ()
         self.turns = 0
@@ -49,13 +49,15 @@ class FormUser:
                 stated.append(act.slot)
                 if chance() < VOLUNTEERS:
                     stated.append(pick(self.rng, self.slots))
-            elif act.value != self.goal[act.slot]:
+            elif act.value != self.constraints[act.slot]:
                 acts.append(Act("negate"))
                 if chance() < CORRECTS:
                     stated.append(act.slot)
             elif act.act == "expl-conf":
                 acts.append(Act("affirm"))
-        return acts + [Act("inform", slot, self.goal[slot]) for slot in dict.fromkeys(stated)]
+        return acts + [
+            Act("inform", slot, self.constraints[slot]) for slot in dict.fromkeys(stated)
+        ]
 
     def hear(self, acts: Sequence[Act]) -> None:
         self.heard = acts
@@ -68,6 +70,9 @@ class FormUser:
         form = self.form or {}
         rewards = [
             EMPTY if slot not in form else CORRECT if form[slot] == value else INCORRECT
-            for slot, value in self.goal.items()
+            for slot, value in self.constraints.items()
         ]
-        return form == self.goal, sum(rewards)
+        return form == self.constraints, sum(rewards)
+
+    def cause_of_failure(self) -> str:
+        return "the form was never closed" if self.form is None else "the form is wrong"

@@ -1,16 +1,23 @@
 """A simulated visitor's goal G = (C, R), and the one definition of success."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
 from cicerone.acts import DONTCARE, UNKNOWN, canonical
 from cicerone.wire.simulation import UserSettings
 from simulator.jobs.world import World
-from simulator.visitors.chance import of_index, pick
+from simulator.visitors.chance import happens, of_index, pick
 from tourist_db.ontology import CONTACT_DETAILS
 from tourist_db.venue import Venue
 
 TRIES = 40
+QUESTION = "question"
+WISHES = ("quiet", "good for children", "romantic", "cosy", "dog friendly", "step-free")
+QUESTIONS = (
+    "can we bring a dog?", "do they take cards?", "is it noisy?", "can we leave our bags there?",
+    "do we need to dress up?", "is there a lift?",
+)  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -23,17 +30,32 @@ class Goal:
     """The name of the venue last offered."""
     answers: dict[str, list[str]] = field(default_factory=dict)
     """What the system has said of that venue."""
+    wish: str | None = None
+    """Something wanted that is no slot. No database field can judge it, so success ignores it."""
+    question: str | None = None
+    """One that no slot answers, until the guide has replied to it."""
+    question_tries: int = 0
 
 
 def succeeded(goal: Goal, world: World) -> bool:
     """The venue last offered fits the final goal, and every request got its true value."""
-    if goal.offered is None:
+    if goal.offered is None or goal.question:
         return False
     told = list(map(goal.answers.get, goal.requests))
     for venue in world.fitting(goal.offered, goal.constraints):
         if told == [venue.values(slot) or [UNKNOWN] for slot in goal.requests]:
             return True
     return False
+
+
+def shortfall(errands: Sequence[Goal], world: World) -> str:
+    """What is amiss with the first errand that did not succeed."""
+    goal = next((goal for goal in errands if not succeeded(goal, world)), errands[-1])
+    if goal.offered is None:
+        return "no venue was offered"
+    if not world.fitting(goal.offered, goal.constraints):
+        return "took a venue that does not fit"
+    return "a question was not answered truly"
 
 
 def value_of(venue: Venue, slot: str, rng: Random) -> str:
@@ -49,7 +71,19 @@ def draw_goal(world: World, settings: UserSettings, rng: Random) -> Goal:
         anchor, constraints = _draw_search(world, settings, rng)
         if rng.random() < settings.unsatisfiable:
             _spoil(constraints, world, rng)
-    return Goal(constraints, _draw_requests(anchor, constraints, world, settings, rng), anchor)
+    goal = Goal(constraints, _draw_requests(anchor, constraints, world, settings, rng), anchor)
+    goal.wish = pick(rng, WISHES) if happens(rng, settings.wish) else None
+    goal.question = pick(rng, QUESTIONS) if happens(rng, settings.open_question) else None
+    return goal
+
+
+def draw_other_errand(first: Goal, world: World, settings: UserSettings, rng: Random) -> Goal:
+    """A goal for another type of venue than the first's, if a few tries find one."""
+    for _ in range(TRIES):
+        goal = draw_goal(world, settings, rng)
+        if goal.anchor.first("type") != first.anchor.first("type"):
+            break
+    return goal
 
 
 def _draw_search(world: World, settings: UserSettings, rng: Random) -> tuple[Venue, dict[str, str]]:
@@ -111,6 +145,14 @@ def change_mind(goal: Goal, world: World, rng: Random) -> str | None:
             goal.constraints[slot] = value_of(goal.anchor, slot, rng)
             return slot
     return None
+
+
+def adopt(goal: Goal, changes: Mapping[str, str], world: World) -> bool:
+    """Take a suggested change, if some venue then meets the whole goal; say whether it did."""
+    if found := world.matching(goal.constraints | dict(changes)):
+        goal.constraints |= changes
+        goal.anchor = world.town.best(found, {})[0]
+    return bool(found)
 
 
 def relax(goal: Goal, world: World, settings: UserSettings, rng: Random) -> list[str]:

@@ -78,7 +78,7 @@ def _quality(slot: str, values: list[str], rng: random.Random) -> str:
     known = {
         "area": "in {}", "food": "serving {} food", "drinks": "that serves {}", "near": "near {}",
         "pricerange": "in the {} price range", "stars": "with {} stars", "name": "called {}",
-        "open": "that is open {}",
+        "open": "that is open {}", "wish": "that is {}",
     }  # fmt: skip
     return known[slot].format(value) if slot in known else f"with {value} as {_label(slot, rng)}"
 
@@ -123,6 +123,7 @@ def _questions(asked: dict[str, list[str]], rng: random.Random) -> list[str]:
         MATCH_LIST: "could you list them",
         OUT_OF_SCOPE: f"can you help with the {''.join(asked.get(OUT_OF_SCOPE, []))}",
     }
+    fixed["question"] = "".join(asked.get("question", []))
     facts = [f"the {_label(slot, rng)}" for slot in asked if slot not in fixed]
     parts = [rng.choice(QUESTIONS).format(" and ".join(facts))] if facts else []
     return parts + [fixed[slot] for slot in asked if slot in fixed]

@@ -4,11 +4,11 @@ import random
 import re
 
 from cicerone.wire.turns import ScoredText
+from simulator.visitors.sounds import CLOSE_SOUNDS
 
 N_BEST = 5
 KEY_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 SHORT_WORDS = ("a", "the", "and", "in", "is", "it", "i", "to", "of", "that", "uh", "for", "on")
-CLOSE_SOUNDS = ("bp", "dt", "gk", "fv", "sz", "mn", "lr", "aeiou")
 PERSISTENCE = 0.6
 """The chance that a misheard word is misheard in the same way further down the list."""
 

@@ -45,8 +45,8 @@ def test_every_learner_finds_the_optimum(algorithm):
         q = Policy(learner.kind, SPACE, arrays, Provenance(algorithm=algorithm)).scores(CELLS)
         best = q.argmax(axis=1)
     assert list(best) == list(optimal_q().argmax(axis=1)) == [1, 1, 0]
-    # Monte Carlo learns the values of the exploring policy, which are a little lower.
-    assert q == pytest.approx(optimal_q(), abs=1.5 if algorithm == "grid-mc" else 0.3)
+    # On-policy learners learn the values of the exploring policy, which are a little lower.
+    assert q == pytest.approx(optimal_q(), abs=1.5 if algorithm in ("grid-mc", "gp-sarsa") else 0.3)
 
 
 def test_returns_stop_at_the_end_of_each_dialogue():

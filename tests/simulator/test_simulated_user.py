@@ -12,7 +12,7 @@ from simulator.visitors.agenda_user import AgendaUser
 from simulator.visitors.channel import Channel
 from tests.app.dialogue.talk import acts
 
-PRESETS = ["standard", "pydial", "dstc2", "terse", "talkative", "hurried"]
+PRESETS = ["standard", "demanding", "typists", "pydial", "dstc2", "terse", "talkative", "hurried"]
 PLAIN = UserSettings(
     initiative=(1,), unsatisfiable=0, by_name=0, alternative=0, change_of_mind=0, hello=0,
     thanks=0, mumbles=0, overlooks=0, affirm_with_value=0, short_dontcare=0, walks_out=0,
@@ -57,11 +57,11 @@ def test_it_never_contradicts_its_goal_and_always_ends(world, seed, preset):
     user = AgendaUser(world, kind, Random(seed))
     asked = None
     while not user.finished:
-        assert user.agenda[0] == (Act("bye"),)
+        assert user.agenda.items[0] == (Act("bye"),)
         said = user.speak() or []
         for act in said:
             wanted = user.goal.constraints.get(asked if act.slot == "this" else act.slot)
-            if act.act in ("inform", "confirm"):
+            if act.act in ("inform", "confirm") and act.slot != "wish":
                 assert act.value == wanted
             elif act.act == "deny":
                 assert wanted not in (act.value, "dontcare")
@@ -73,7 +73,13 @@ def test_it_never_contradicts_its_goal_and_always_ends(world, seed, preset):
 
 def test_the_agenda_starts_with_constraints_over_requests_over_bye(world):
     user = AgendaUser(world, PLAIN, Random(1))
-    assert [item[0].act for item in user.agenda] == ["bye", "request", "inform", "inform", "inform"]
+    assert [item[0].act for item in user.agenda.items] == [
+        "bye",
+        "request",
+        "inform",
+        "inform",
+        "inform",
+    ]
     assert world.matching(user.goal.constraints)
 
 
@@ -86,7 +92,7 @@ def test_a_wrong_confirmation_is_corrected_before_the_question_is_answered(world
     user.hear(acts(f"expl-conf(type={kind})"))
     assert user.speak() == acts("affirm")
     assert user.goal.constraints["colour"] == "dontcare"
-    assert (Act("inform", "colour", "dontcare"),) in user.agenda
+    assert (Act("inform", "colour", "dontcare"),) in user.agenda.items
 
 
 def test_no_match_makes_the_goal_one_that_can_be_met(world):
@@ -140,3 +146,75 @@ def test_the_channel_errs_as_it_is_set_to(world, error_rate):
         assert lower / len(wrong) == pytest.approx(kind.truth_lower, abs=0.05)
         mean = sum(n_best[0].confidence for _, n_best in wrong) / len(wrong)
         assert mean == pytest.approx(kind.wrong_confidence, abs=0.02)
+
+
+def visitor(world, seed=1, **habits):
+    """One who has said all of their constraints."""
+    user = AgendaUser(
+        world, PLAIN.model_copy(update={"initiative": (0,) * 5 + (1,)} | habits), Random(seed)
+    )
+    user.speak()
+    return user
+
+
+def misfit(world, user):
+    """A venue of the right type that breaks a constraint, and the slots that it breaks."""
+    wanted = user.goal.constraints
+    for venue in world.town.venues:
+        wrong = [s for s, v in wanted.items() if venue.values(s) and v not in venue.values(s)]
+        if wrong and "type" not in wrong:
+            return venue, wrong
+    raise AssertionError
+
+
+@pytest.mark.parametrize(("habit", "named"), [("assumes", False), ("inattentive", True)])
+def test_a_wrong_venue_that_goes_unnoticed_is_a_failure(world, habit, named):
+    user = visitor(world, **{habit: 1})
+    venue, _ = misfit(world, user)
+    user.hear(offer(venue, *user.goal.requests, *(user.goal.constraints if named else ())))
+    assert user.speak() == acts("bye")
+    assert (user.outcome()[0], user.cause_of_failure()) == (False, "took a venue that does not fit")
+
+
+@pytest.mark.parametrize(("repetitions", "share"), [(0, 0), (1, 1 / 9), (2, 4 / 9)])
+def test_a_conflict_makes_it_hang_up_by_the_square_of_lost_patience(world, repetitions, share):
+    def hangs_up(seed):
+        user = visitor(world, seed, hangs_up=1)
+        for reply in ["reqmore"] * (repetitions + 1) + ["expl-conf(type=spaceport)"]:
+            user.hear(acts(reply))
+        return user.leaving
+
+    assert sum(map(hangs_up, range(400))) / 400 == pytest.approx(share, abs=0.06)
+
+
+def test_each_annoyance_costs_what_the_visitor_minds(world):
+    minds = {"wrong_offer": 1, "needless_question": 0.5, "long_reply": 0.25}
+    user = visitor(world, minds=minds, patience=(9, 9), displeasure=2)
+    user.hear(acts("request(type)"))
+    assert (user.patience.lost, user.reward) == (0.5, -2)
+    venue, wrong = misfit(world, user)
+    user.hear([*offer(venue, *wrong[:1]), *(Act("inform", f"fact {n}", "x") for n in range(6))])
+    assert user.patience.lost == 0.5 + 1 + 2 * 0.25
+
+
+def test_a_second_errand_must_succeed_too(world):
+    user = visitor(world, second_errand=1)
+    first = user.goal.anchor
+    user.hear(offer(first, *list(first.facts)[1:]))
+    assert not user.outcome()[0]
+    assert Act("inform", "type", user.speak() and user.goal.constraints["type"]) in user.said
+    second = user.goal.anchor
+    assert second.first("type") != first.first("type")
+    user.hear(offer(second, *list(second.facts)[1:]))
+    assert user.outcome()[0]
+
+
+def test_a_word_is_misheard_the_same_way_again_and_by_its_sound(world):
+    kind = ChannelSettings(error_rate=1, mistakes={"value": 1}, by_sound=1, persistence=1)
+    channel, truth = Channel(world, kind), acts("inform(food=thai)")
+    heard = []
+    for seed in range(30):
+        rng, earlier = Random(seed), {}
+        heard.append({channel.transmit(truth, rng, earlier)[0].acts[0].value for _ in range(4)})
+    assert all(len(values) == 1 for values in heard)
+    assert len(set().union(*heard)) == 3 < len(world.values["food"]) - 1

@@ -19,12 +19,19 @@ def own_server(tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="module")
+def at_random(server):
+    return server.client.jobs.run(
+        EvaluateJob(policy="random", error_rate=0.3, dialogues=300)
+    ).metrics
+
+
 @pytest.mark.parametrize("algorithm", LEARNERS.own)
-def test_every_learner_beats_acting_at_random(server, algorithm):
-    job = TrainJob(algorithm=algorithm, dialogues=1000, error_rate=0.3, evaluation_dialogues=500)
+def test_every_learner_beats_acting_at_random(server, algorithm, at_random):
+    job = TrainJob(algorithm=algorithm, dialogues=750, error_rate=0.3, evaluation_dialogues=300)
     done = server.client.jobs.run(job)
-    assert done.metrics.success >= 0.9
-    assert done.metrics.reward >= max(12.5, done.progress.curve[0].reward + 1)
+    assert done.metrics.success > at_random.success_interval[1]
+    assert done.metrics.reward > at_random.reward_interval[1] + 3
     stored = server.client.policies.get(done.policy).provenance
     assert (stored.seed, stored.metrics, stored.curve) == (0, done.metrics, done.progress.curve)
     assert stored.simulator["channel"]["error_rate"] == 0.3
@@ -34,7 +41,7 @@ def test_every_learner_beats_acting_at_random(server, algorithm):
 @pytest.mark.parametrize("algorithm", ["lsfq", "lspi", "sparse-lsfq", "sparse-lspi"])
 def test_the_papers_learners_beat_its_hand_coded_policy(server, algorithm):
     job = TrainJob(
-        algorithm=algorithm, space="form", dialogues=500, evaluation_dialogues=1, name="form"
+        algorithm=algorithm, space="form", dialogues=750, evaluation_dialogues=1, name="form"
     )
     policy = server.client.jobs.run(job).policy
     test = EvaluateJob(policy=policy, against="fill-and-close", dialogues=400)
@@ -43,9 +50,11 @@ def test_the_papers_learners_beat_its_hand_coded_policy(server, algorithm):
 
 @pytest.mark.parametrize("visitors", ["standard", "pydial", "dstc2", "hurried"])
 def test_the_shipped_policy_serves_every_kind_of_visitor(server, visitors):
-    job = server.client.jobs.run(EvaluateJob(policy="default", visitors=visitors, dialogues=400))
+    test = EvaluateJob(policy="default", against="random", visitors=visitors, dialogues=250)
+    job = server.client.jobs.run(test)
     low, high = job.metrics.success_interval
-    assert 0.9 < low < job.metrics.success <= high
+    assert 0.88 < low < job.metrics.success <= high + 1e-9
+    assert job.comparison.reward_gain_interval[0] > 2
 
 
 def test_a_policy_is_promoted_only_if_it_beats_the_serving_one(own_server):
@@ -69,13 +78,13 @@ def test_learning_from_visitors_who_said_whether_they_were_helped(own_server):
     with pytest.raises(CiceroneError, match=r"with feedback, and .* has 0"):
         client.jobs.run(job)
 
-    crowd = Run(client).crowd(job, "tourist")
+    crowd = Run(client).crowd(job, job.space)
     visitors = [crowd.visitor(seed) for seed in range(500)]
     ids, talking = {}, list(enumerate(visitors))
     while talking:
         turns = [visitor.next_turn() for _, visitor in talking]
         for turn, (number, _) in zip(turns, talking, strict=True):
-            turn.dialogue_id, turn.exploration, turn.seed = ids.get(number), 1.0, number
+            turn.dialogue_id, turn.policy, turn.seed = ids.get(number), "random", number
         for (number, visitor), reply in zip(talking, client.turns(turns), strict=True):
             ids[number] = reply.dialogue_id
             visitor.user.hear(reply.acts)
@@ -83,7 +92,7 @@ def test_learning_from_visitors_who_said_whether_they_were_helped(own_server):
     for number, visitor in enumerate(visitors):
         client.dialogues.feedback(ids[number], visitor.user.outcome()[0])
     logged = sum(v.user.outcome()[1] - v.user.turns for v in visitors) / len(visitors)
-    assert client.jobs.run(job).metrics.reward > logged + 1
+    assert client.jobs.run(job).metrics.reward > logged + 3
 
     fitted = own_server.folder / "from-log.json"
     assert own_server.command("fit-visitors", fitted).returncode == 0

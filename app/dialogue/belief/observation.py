@@ -25,6 +25,8 @@ POSSIBLE = 0.08
 """Below this probability, an act or a value is taken for noise."""
 LIKELY = 0.5
 """From this probability, an act is taken to have been said."""
+CERTAIN = 0.99
+"""No line that garbles scores this high."""
 QUESTION_MARGIN = 0.8
 """A question that is this much less probable than another is taken for a mishearing of it."""
 NOT_ABOUT_A_VENUE = frozenset({OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT})
@@ -127,6 +129,8 @@ def _read(
                 continue
             if act == "deny":
                 reading.denied.setdefault(slot, []).append(value)
+            elif act == "confirm" and any(a.act == "inform" and a.slot == slot for a in acts):
+                continue  # a passing "is it moderate?" does not widen a stated want
             elif value != DONTCARE and wants.constrains(wanted.get(slot, DONTCARE)):
                 wanted[slot] = wants.joined(wanted[slot], wants.of_act(slot, value))
             else:

@@ -211,6 +211,10 @@ class _Update:
     def _deny(self, goal: list[Want], reading: Reading) -> float:
         plausibility = 1.0
         for slot, values in reading.denied.items():
+            if slot in reading.wanted:
+                # "Not cheap, moderate" is one change, which the new value's edit weighs.
+                plausibility *= self.weights.contradicted if reading.wanted[slot] in values else 1
+                continue
             column = self.state.errand.slots.index(slot)
             held = goal[column]
             listed = wants.constrains(held) and not isinstance(held, wants.Bound)
@@ -224,10 +228,9 @@ class _Update:
                 revised = wants.none_of(values)
                 if kept:
                     plausibility *= self.weights.changed
-            if slot not in reading.wanted:
-                goal[column] = revised
-                if slot not in self.prompt.claimed:
-                    plausibility *= self.weights.denial
+            goal[column] = revised
+            if slot not in self.prompt.claimed:
+                plausibility *= self.weights.denial
         return plausibility
 
     def _refuse(self, goal: list[Want], objections: list[int], corrected: list[int]) -> float:

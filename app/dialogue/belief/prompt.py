@@ -20,7 +20,7 @@ class Prompt:
         for act, slot, value in acts:
             if act == "reqmore":
                 self.wrapping_up = True
-            elif slot is None:
+            elif slot is None or act == "suggest":
                 continue
             elif act == "offer":
                 self.offered = True

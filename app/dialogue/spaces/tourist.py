@@ -1,8 +1,8 @@
-"""The tourist task in summary: a situation's features, the actions that make sense in it, and the
-move that each stands for.
+"""The masked space: a situation's features, the actions that make sense in it, and their moves.
 
-The mask rules out only what cannot be done, or what would ignore a visitor who was heard clearly.
-Wherever there is doubt, the policy decides.
+Its mask rules out what cannot be done, and also what would ignore a visitor who was heard clearly,
+so the policy decides only where there is doubt. Stored policies depend on all of it: new features
+and actions go into a new space.
 """
 
 import math
@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import astuple
 
 from app.dialogue import moves
-from app.dialogue.belief.observation import LIKELY, POSSIBLE
+from app.dialogue.belief.observation import CERTAIN, LIKELY, POSSIBLE
 from app.dialogue.direct_requests import direct_reply
-from app.dialogue.doubt import greatest_doubt
+from app.dialogue.doubt import Doubt, greatest_doubt
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import Question
@@ -31,10 +31,51 @@ CLEAR = 0.75
 """A turn heard less surely may have lost an objection or a question."""
 SURE = 0.9
 """From here the mask takes an act or a value as given, and leaves the policy no way to doubt it."""
-CERTAIN = 0.99
-"""In effect, typed: no line that garbles scores this high."""
 TOO_MANY_TO_GUESS = 25
 """With more matches than this and only a type stated, a question comes before an offer."""
+
+
+def tourist_features(now: Situation, doubt: Doubt) -> tuple[float, ...]:
+    state, observation = now.state, now.observation
+    chance, last = observation.chance.get, state.last_action
+    venue_fits = now.chance_of_fit(now.current) if now.current else 0.0
+    first_candidate = now.candidates & -now.candidates
+    features = TouristFeatures(
+        top_goal=now.hypotheses[0].probability,
+        second_goal=now.hypotheses[1].probability if len(now.hypotheses) > 1 else 0.0,
+        doubted_value=doubt.chance,
+        rival_value=doubt.rival_chance,
+        stated=(len(now.goal) - ("type" in now.goal)) / 4,
+        open_questions=len(now.askable) / 3,
+        type_open=now.askable == ["type"],
+        no_match=not now.matches,
+        matches=math.log1p(now.matches.bit_count()) / 5,
+        candidate_fits=venue_fits if now.fits else now.chance_of_fit(first_candidate),
+        has_venue=now.venue is not None,
+        venue_fits=venue_fits,
+        venue_fits_top=now.fits,
+        answered=len(state.errand.answered) / 3,
+        unseen=now.unseen != 0,
+        confidence=observation.confidence,
+        heard_nothing=observation.unheard,
+        heard_constraint=chance("inform", 0.0),
+        heard_question=1.0 if state.errand.pending else chance("request", 0.0),
+        heard_alternative=chance("reqalts", 0.0),
+        heard_no=max(chance("negate", 0.0), chance("deny", 0.0)),
+        heard_assent=max(chance("affirm", 0.0), chance("ack", 0.0)),
+        heard_thanks=chance("thankyou", 0.0),
+        heard_bye=chance("bye", 0.0),
+        last_asked=last in ("ask", "confirm_and_ask"),
+        last_confirmed=last in ("confirm", "confirm_and_ask", "select"),
+        last_offered=last in ("offer", "offer_another"),
+        last_answered=last == "answer",
+        last_no_match=last in ("no_match", "no_other"),
+        last_stalled=last in ("ask_more", "ask_repeat"),
+        repeats=state.repeats / 3,
+        friction=state.friction / 4,
+        turn=state.turn / 20,
+    )
+    return astuple(features)
 
 
 class TouristSummary:
@@ -44,50 +85,12 @@ class TouristSummary:
         self.now = now
         self.doubt = greatest_doubt(now)
         self.direct = direct_reply(now)
+        if not (self.direct or now.goal) and now.observation.chance.keys() == {"hello"}:
+            self.direct = Move("greet", [Act("welcomemsg")])
         self.mask = ATTEND if self.direct else self._allowed()
 
     def features(self) -> Sequence[float]:
-        now = self.now
-        state, observation = now.state, now.observation
-        chance, last = observation.chance.get, state.last_action
-        venue_fits = now.chance_of_fit(now.current) if now.current else 0.0
-        first_candidate = now.candidates & -now.candidates
-        features = TouristFeatures(
-            top_goal=now.hypotheses[0].probability,
-            second_goal=now.hypotheses[1].probability if len(now.hypotheses) > 1 else 0.0,
-            doubted_value=self.doubt.chance,
-            rival_value=self.doubt.rival_chance,
-            stated=(len(now.goal) - ("type" in now.goal)) / 4,
-            open_questions=len(now.askable) / 3,
-            type_open=now.askable == ["type"],
-            no_match=not now.matches,
-            matches=math.log1p(now.matches.bit_count()) / 5,
-            candidate_fits=venue_fits if now.fits else now.chance_of_fit(first_candidate),
-            has_venue=now.venue is not None,
-            venue_fits=venue_fits,
-            venue_fits_top=now.fits,
-            answered=len(state.errand.answered) / 3,
-            unseen=now.unseen != 0,
-            confidence=observation.confidence,
-            heard_nothing=observation.unheard,
-            heard_constraint=chance("inform", 0.0),
-            heard_question=1.0 if state.errand.pending else chance("request", 0.0),
-            heard_alternative=chance("reqalts", 0.0),
-            heard_no=max(chance("negate", 0.0), chance("deny", 0.0)),
-            heard_assent=max(chance("affirm", 0.0), chance("ack", 0.0)),
-            heard_thanks=chance("thankyou", 0.0),
-            heard_bye=chance("bye", 0.0),
-            last_asked=last in ("ask", "confirm_and_ask"),
-            last_confirmed=last in ("confirm", "confirm_and_ask", "select"),
-            last_offered=last in ("offer", "offer_another"),
-            last_answered=last == "answer",
-            last_no_match=last in ("no_match", "no_other"),
-            last_stalled=last in ("ask_more", "ask_repeat"),
-            repeats=state.repeats / 3,
-            friction=state.friction / 4,
-            turn=state.turn / 20,
-        )
-        return astuple(features)
+        return tourist_features(self.now, self.doubt)
 
     def _allowed(self) -> int:
         now, observation = self.now, self.now.observation

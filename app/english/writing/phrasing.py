@@ -83,6 +83,12 @@ def _text(now: Situation, move: Move) -> str:
                 "I have no such place to tell you about. What else can I find for you?",
                 f'I\'m afraid there is none. You could ask for "{suggestions.example(now)}".',
             )
+        case "offer_help":
+            return vary(
+                state.repeats,
+                "If I'm not helping, the staff at the tourist office can. Or shall we try again?",
+                f'You could ask at the tourist office, or ask me for "{suggestions.example(now)}".',
+            )
         case "close":
             return "Goodbye, and enjoy your visit!"
         case "say_again":
@@ -128,6 +134,8 @@ def _introduce(now: Situation, move: Move) -> str:
         return "All right, let's start again. " + vary(
             now.state.repeats, "What are you looking for?", f'You could ask for "{example}".'
         )
+    if (last := move.acts[-1]).act == "request" and last.slot != "type":
+        return f"Hello! I can help you find {offer}. {asking.ask(now, last, 0)}"
     return vary(
         now.state.repeats,
         f"Hello! I can help you find {offer}. What are you looking for?",
@@ -146,6 +154,7 @@ def _offer(now: Situation, move: Move) -> str:
         want = now.goal.get(slot, wants.UNSTATED)
         answered = (slot, None) in move.answers and slot not in KIND_SLOTS
         usual = slot in ALWAYS_SEARCHABLE or (slot in KIND_SLOTS and now.town.can_search(slot))
+        usual = usual and (slot in KIND_SLOTS or not move.brief)
         if slot != "name" and not answered and (usual or wants.constrains(want)):
             values = venue.values(slot)
             marks[slot] = ([v for v in values if wants.accepts(want, [canonical(v)])] or values)[:3]

@@ -11,7 +11,7 @@ export async function policiesView({ town, left }) {
   const route = path`v1/towns/${town}/policy`;
   const [now, list] = [h("div.stack"), h("div.brief")];
   const status = h("p.status", { role: "status" });
-  const policies = (await get("v1/policies")).filter(({ space }) => space === "tourist");
+  const policies = (await get("v1/policies")).filter(({ space }) => space !== "form");
   policies.sort((a, b) => b.created_at.localeCompare(a.created_at));
 
   async function show() {

@@ -135,3 +135,14 @@ def test_nothing_understood_changes_nothing(track):
 def test_unknown_system_acts_are_passed_over(track):
     (belief,) = track(("confirm-domain canthelp-exception(name=x)", "inform(food=Thai)"))
     assert belief.goal == {"food": "thai"}
+
+
+def test_a_doubtful_check_does_not_widen_a_stated_want(track):
+    said = "inform(type=bar) inform(pricerange=free)"
+    denial = "deny(pricerange=moderate) inform(pricerange=%s)"
+    first, second = track(
+        ("", (said, 0.49), (f"{said} confirm(pricerange=moderate)", 0.41)),
+        ("inform(pricerange=moderate)", (denial % "free", 0.54), (denial % "moderate", 0.37)),
+    )
+    assert first.slots["pricerange"].keys() == {"free"}
+    assert second.slots["pricerange"]["free"] > 0.75

@@ -36,7 +36,7 @@ def shipped(name):
     return file_format.read((ROOT / f"policy_store/shipped/{name}.json").read_bytes())
 
 
-POLICIES = {name: shipped(name) for name in ("default", "fill-and-close")}
+POLICIES = {name: shipped(name) for name in ("random", "default-masked", "fill-and-close")}
 
 
 def answer(listener, state, slu, seed):
@@ -67,7 +67,7 @@ def test_beliefs_are_distributions_and_replies_are_true(listener, turns, policy,
 
 
 def test_state_does_not_grow_with_the_turns(listener):
-    state, sizes = DialogueState("demo", "default"), []
+    state, sizes = DialogueState("demo", "random"), []
     for number in range(600):
         heard = [
             ScoredActs(
