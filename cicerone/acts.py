@@ -32,6 +32,10 @@ MATCH_LIST = "match-list"
 """`request`: name the venues that fit. `inform`: one of those names."""
 OUT_OF_SCOPE = "out-of-scope"
 """`request` and `canthelp`: a service that a guide doesn't give, such as `booking` or `taxi`."""
+EVENTS = "events"
+"""`request`: what's on? The value is a subject. `inform`: an event's title."""
+EVENTS_WHEN = "events-when"
+"""What `open` becomes in a turn that asks for events, where it constrains no venue."""
 
 MAX_ACTS = 32
 MAX_VALUE = 200

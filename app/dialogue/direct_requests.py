@@ -11,6 +11,7 @@ from app.dialogue import moves
 from app.dialogue.belief.observation import LIKELY
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
+from app.dialogue.whats_on import whats_on
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
 
 
@@ -59,6 +60,7 @@ DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
     greet,
     start_over,
     decline_service,
+    whats_on,
     list_matches,
     count_matches,
     explain,

@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from app.dialogue.events_told import EventsTold
 from app.dialogue.situation import Situation
 from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState, Question
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act
@@ -19,7 +20,7 @@ LIST_LENGTH = 5
 Kind = Literal[
     "greet", "help", "restart", "say_again", "decline", "count", "list",
     "ask", "confirm", "confirm_and_ask", "select", "offer", "offer_another", "answer",
-    "no_match", "no_other", "ask_more", "ask_repeat", "offer_help", "close",
+    "no_match", "no_other", "ask_more", "ask_repeat", "offer_help", "events", "close",
 ]  # fmt: skip
 
 
@@ -44,6 +45,7 @@ class Move(Struct, gc=False):
     """The venue on offer has been offered already."""
     brief: bool = False
     """The offer says of the venue only what the visitor asked for."""
+    events: EventsTold | None = None
     nearest: Nearest | None = None
     undecided: int = 0
     """Where nothing matches: the venues that might, but for a fact that is unknown."""
@@ -208,6 +210,8 @@ def remember(now: Situation, move: Move) -> None:
     if (last := move.acts[-1]).act == "request" and last.slot not in (None, *state.errand.asked):
         state.errand.asked.append(str(last.slot))
     state.last_acts = list(map(astuple, move.acts))
+    if move.events:
+        move.events.note_in(state)
     if move.kind != "say_again":
         state.last_action, state.last_questions = move.kind, [*move.answers]
         refused = move.nearest and state.repeats and now.turned_down()
@@ -226,5 +230,5 @@ def remember(now: Situation, move: Move) -> None:
         state.errand.pending = []
     elif move.kind == "no_match":
         state.errand.pending = []
-    elif now.fits:
+    elif now.fits and not move.events:
         move.venue = now.venue

@@ -5,6 +5,8 @@ good when its town changes. It is stored by field name, so a new field needs onl
 other change takes a new version, and an upgrade in `app.storage.states`.
 """
 
+from datetime import datetime
+
 from msgspec import Struct, field
 
 from tourist_db.wants import UNSTATED, Want
@@ -62,6 +64,26 @@ class Errand(Struct, omit_defaults=True, gc=False):
         return self.goals[0][self.slots.index(slot)] if slot in self.slots else UNSTATED
 
 
+class EventShown(Struct, gc=False):
+    ref: str
+    start: datetime
+    end: datetime
+
+
+class EventSearch(Struct, omit_defaults=True, gc=False):
+    """The last "what's on?"."""
+
+    subject: str = ""
+    when: str | None = None
+    """A value of `open`."""
+    places: dict[str, str] = {}
+    """The wants that the events' venues must meet."""
+    told: list[str] = []
+    """The refs of the events named so far."""
+    shown: list[EventShown] = []
+    """The events named last. The first is the one under discussion."""
+
+
 class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version", gc=False):
     town: str
     policy: str
@@ -77,6 +99,7 @@ class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version"
     """The change of goal just put forward for want of a match; a yes accepts it."""
     position: tuple[float, float] | None = None
     """Where the visitor last was, to about 100 m. Erased when the dialogue expires."""
+    events: EventSearch | None = None
 
     last_acts: list[PlainAct] = []
     last_action: str = ""
@@ -97,6 +120,10 @@ class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version"
     def venue(self) -> int | None:
         """The venue under discussion: that of the errand in hand."""
         return self.errand.venue
+
+    @property
+    def speaks_of_events(self) -> bool:
+        return self.last_action == "events"
 
     @property
     def offered(self) -> list[int]:

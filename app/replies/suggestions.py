@@ -61,6 +61,9 @@ def suggest(now: Situation, move: Move) -> list[str]:
         return ["Yes", "No"]
     if last and last.act == "select":
         return [_button(act.slot or "", act.value or "") for act in move.acts]
+    if move.events:
+        dinner = ["Somewhere to eat near it, before it starts"] * bool(move.venue)
+        return [*dinner, "Anything else?" if move.events.showings else "What's on?", GOODBYE]
     if move.listed:
         return [wording.title(venue.name) for venue in move.listed]
     if move.kind == "no_match":

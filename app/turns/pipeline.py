@@ -58,7 +58,10 @@ def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -
     draws = [_exploration_draw(admitted) for admitted in turns]
     towns = [town_for(listener.town, each.turn, each.state, each.turn.at) for each in turns]
     parses = listener.understand([Said(admitted.turn, admitted.state) for admitted in turns])
-    parses = [(settle(acts, towns[row]), weights) for row, (acts, weights) in enumerate(parses)]
+    parses = [
+        (settle(acts, towns[row], turns[row].state), weights)
+        for row, (acts, weights) in enumerate(parses)
+    ]
     summaries = [
         manager.observe(policy.space, admitted.state, town, n_best, weights, _medium(admitted.turn))
         for admitted, town, (n_best, weights) in zip(turns, towns, parses, strict=True)

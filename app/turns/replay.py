@@ -38,7 +38,7 @@ def _replay_abreast(
         said = [heard_after(states[row], town, dialogues[row][number]) for row in rows]
         views = [town_for(town, turn.utterance, turn.state) for turn in said]
         for row, view, (acts, weights) in zip(rows, views, listener.understand(said), strict=True):
-            now = take_in(states[row], view, settle(acts, view) or [], weights)
+            now = take_in(states[row], view, settle(acts, view, states[row]) or [], weights)
             tracked[row].append(describe(now))
     return tracked
 

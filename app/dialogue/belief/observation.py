@@ -9,6 +9,8 @@ from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import Question
 from cicerone.acts import (
     DONTCARE,
+    EVENTS,
+    EVENTS_WHEN,
     MATCH_COUNT,
     MATCH_LIST,
     OUT_OF_SCOPE,
@@ -29,7 +31,7 @@ CERTAIN = 0.99
 """No line that garbles scores this high."""
 QUESTION_MARGIN = 0.8
 """A question that is this much less probable than another is taken for a mishearing of it."""
-NOT_ABOUT_A_VENUE = frozenset({OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT})
+NOT_ABOUT_A_VENUE = frozenset({EVENTS, EVENTS_WHEN, OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT})
 """Requests for these are left to `app.dialogue.direct_requests`."""
 
 REMEMBERED_READINGS, REMEMBERED_ACTS = 2_048, 3

@@ -6,8 +6,9 @@ from app.dialogue.state import DialogueState
 from app.english.reading.spotting import Mention, Spotter
 from app.english.words import FUNCTION_WORDS, PUNCTUATION
 from app.english.writing.wording import KIND_SLOTS
-from cicerone.acts import OUT_OF_SCOPE
+from cicerone.acts import OUT_OF_SCOPE, canonical
 from tourist_db import wants
+from tourist_db.events.editing import venue_of
 from tourist_db.geography import ME
 from tourist_db.town import Town
 from tourist_db.venue import Venue
@@ -20,6 +21,7 @@ MAX_WORDS = 5
 _ARTICLES = ("the", "my", "our", "that", "this")
 _VISITOR = ("me", "us", "here", "my location", "my position", "where i am", "where we are")
 _ENDS = FUNCTION_WORDS - {"of", "the"} | PUNCTUATION | {"open", "which", "serving", "but", "away"}
+_EVENTS = frozenset({"event", "show", "concert", "gig", "play", "performance", "venue", "match"})
 _LODGINGS = ("hotel", "guesthouse", "guest house", "hostel", "motel", "apartment")
 _SERVICES = ("restaurant", "cafe", "bar", "pub", "fast food", *_LODGINGS)
 
@@ -48,6 +50,8 @@ class Landmarks:
         for phrase in _VISITOR:
             if words[at : at + phrase.count(" ") + 1] == phrase.split():
                 return here, at + phrase.count(" ") + 1
+        if spot := self._event_spot(words, at, state):
+            return spot
         first = at + (at < len(words) and words[at] in _ARTICLES)
         mention = next((m for m in mentions if at <= m.start <= first and m.values), None)
         for sense in (mention.sense, *mention.rivals) if mention else ():
@@ -70,6 +74,20 @@ class Landmarks:
             return self._town.near_want(venue), stop
         end = mention.end if mention else min(end, first + MAX_WORDS)
         return " ".join("your" if w in ("my", "our") else w for w in words[at:end]), end
+
+    def _event_spot(
+        self, words: list[str], at: int, state: DialogueState
+    ) -> tuple[str, int] | None:
+        """Where the event under discussion is held, for "near it" and "near the concert"."""
+        shown = state.events.shown[:1] if state.events else []
+        entry = self._town.programme.by_ref.get(shown[0].ref) if shown else None
+        points = state.speaks_of_events and words[at : at + 1] in (["it"], ["there"])
+        names = words[at : at + 1] == ["the"] and not _EVENTS.isdisjoint(words[at + 1 : at + 2])
+        if entry is None or not (points or names):
+            return None
+        venue = venue_of(self._town, entry)
+        spot = self._town.near_want(venue) if venue else entry.event.place or entry.event.title
+        return canonical(spot), at + 1 + names
 
     def implied(self, here: str, state: DialogueState) -> str:
         """A bare "nearby" is near the visitor or, with no position, the venue just discussed."""

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from app.dialogue import moves
 from app.dialogue.belief.errands import unknown_place
 from app.dialogue.moves import Move
+from app.dialogue.notices import notices_for
 from app.dialogue.situation import Situation
 from app.dialogue.state import Question
 from app.english.glossary import glossary
 from app.english.writing import asking, facts
+from app.english.writing.events import tell_events
+from app.english.writing.notices import tell_notices
 from app.english.writing.wording import (
     COMPASS,
     KIND_SLOTS,
@@ -41,13 +44,16 @@ AGAIN = ("", "As I said: ", "Once more: ", "Just to repeat: ")
 
 def phrase(now: Situation, move: Move) -> tuple[str, list[str]]:
     """The reply's text, and a few answers that the visitor might give to it."""
-    return _text(now, move), suggestions.suggest(now, move)
+    text = _text(now, move) + tell_notices(now.town, notices_for(now, move))
+    return text, suggestions.suggest(now, move)
 
 
 def _text(now: Situation, move: Move) -> str:
     state = now.state
     attempt = max(state.repeats, state.misheard)
     match move.kind:
+        case "events" if move.events:
+            return tell_events(now.town, move.events)
         case "ask":
             noted = "All right. " if state.repeats and now.observation.confidence > 0.5 else ""
             opening = "Sorry, I didn't catch that. " if state.misheard else noted
