@@ -9,7 +9,7 @@ from cicerone.records import Record, doc
 
 UserActName = Literal[
     "hello", "inform", "request", "confirm", "deny", "affirm", "negate", "reqalts", "reqmore",
-    "repeat", "restart", "ack", "thankyou", "bye", "help",
+    "repeat", "restart", "ack", "thankyou", "bye", "help", "also",
 ]  # fmt: skip
 SystemActName = Literal[
     "welcomemsg", "request", "expl-conf", "impl-conf", "select", "offer", "inform", "canthelp",
@@ -30,6 +30,12 @@ MATCH_COUNT = "match-count"
 """`request`: how many venues fit? `inform`: that number."""
 MATCH_LIST = "match-list"
 """`request`: name the venues that fit. `inform`: one of those names."""
+ERRAND = "errand"
+"""`inform`: go back to the errand for this kind of place. The act `also` starts another."""
+COMPARE = "compare"
+"""`request`: set the venues that are named side by side, by the slot that is its value."""
+PLAN = "plan"
+"""`request`: plan a `morning`, `afternoon`, `evening` or `day`."""
 OUT_OF_SCOPE = "out-of-scope"
 """`request` and `canthelp`: a service that a guide doesn't give, such as `booking` or `taxi`."""
 EVENTS = "events"

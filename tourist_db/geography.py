@@ -4,6 +4,7 @@ import copy
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -25,6 +26,11 @@ EIGHT_POINTS = (
 )  # fmt: skip
 POSITION_DECIMALS = 3
 """About 100 m: enough to search by, and all that is kept of where a visitor is."""
+DETOUR = 1.3
+"""How much longer the way through streets is than a straight line."""
+METRES_PER_MINUTE = 80
+MAX_WALK_MINUTES = 60
+VISITOR, CENTRE = "you", "the centre"
 ME = "me"
 """The value of `near` for wherever the visitor is at each turn."""
 NEAREST = "nearest:"
@@ -33,6 +39,31 @@ NEAREST = "nearest:"
 Position = tuple[float, float]
 
 _POINT = re.compile(r"(-?\d{1,2}\.\d+), ?(-?\d{1,3}\.\d+)")
+
+
+@dataclass(slots=True, frozen=True)
+class Route:
+    """The straight line to a venue."""
+
+    metres: float
+    direction: str
+    origin: str
+    """A landmark's name, `VISITOR` or `CENTRE`."""
+
+    @classmethod
+    def between(cls, start: Position, end: Position, origin: str) -> "Route":
+        return cls(metres_between(start, end), direction(start, end), origin)
+
+    def __str__(self) -> str:
+        minutes = walking_minutes(self.metres)
+        walk = f", about {minutes} min on foot" if 1 < minutes <= MAX_WALK_MINUTES else ""
+        return f"{spell_distance(self.metres)} from {self.origin}{walk}"
+
+
+def walking_minutes(metres: float) -> int:
+    """An estimate from a straight line, rounded to five minutes from a quarter of an hour up."""
+    minutes = metres * DETOUR / METRES_PER_MINUTE
+    return max(1, round(minutes)) if minutes < 15 else 5 * round(minutes / 5)
 
 
 def rough(position: Position) -> Position:
@@ -109,6 +140,8 @@ class Map:
         self.from_centre = np.full(len(venues), math.nan)
         """In metres."""
         self.near_metres, self._central_metres = NEAR_METRES, MIN_CENTRE_METRES
+        self.outskirts_metres = math.inf
+        """Three venues in four are nearer to the centre."""
         self.is_region = False
         """The venues are spread over several towns, so that their centre means nothing."""
         if len(found):
@@ -121,7 +154,10 @@ class Map:
                 math.degrees(math.atan2(y, x)),
             )
             self.from_centre = _metres(self.centre, self._directions)
-            inner, typical = np.quantile(self.from_centre[found], (CENTRAL_SHARE, 0.5)).tolist()
+            shares = (CENTRAL_SHARE, 0.5, 0.75)
+            inner, typical, self.outskirts_metres = np.quantile(
+                self.from_centre[found], shares
+            ).tolist()
             self.near_metres = min(max(NEAR_METRES, typical / 10), MAX_NEAR_METRES)
             self._central_metres = max(MIN_CENTRE_METRES, inner)
             self.is_region = typical > REGION_METRES

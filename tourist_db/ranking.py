@@ -25,6 +25,7 @@ from tourist_db.venue import Venue
 from tourist_db.vocabulary import HOURS, PRICE, RATING, STARS
 
 CHEAPEST, DEAREST, BEST, NEAREST_FIRST = ORDERS = ("cheapest", "dearest", "best", "nearest")
+ORDER_OF = {"cheaper": CHEAPEST, "dearer": DEAREST, "better": BEST, "closer": NEAREST_FIRST}
 
 NEARNESS = 1.0
 """At the visitor's feet or the centre. It is half of this at twice what counts as near."""
@@ -138,6 +139,8 @@ class Ranking:
     def _metres(self, indices: Indices, view: Viewpoint) -> Floats:
         if view.origin:
             return self._map.metres(view.origin, indices)
+        if self._map.is_region:
+            return np.full(len(indices), math.nan)
         return self._map.from_centre[indices]
 
     def sort_key(self, indices: Indices, view: Viewpoint) -> Floats:

@@ -18,7 +18,7 @@ from tourist_db.clock import Clock
 from tourist_db.closures import Closures
 from tourist_db.completing import Completion
 from tourist_db.events.programme import NO_EVENTS, Programme
-from tourist_db.geography import Position
+from tourist_db.geography import Position, Route
 from tourist_db.hours import Timetable
 from tourist_db.notes.notebook import NO_NOTES, Notebook
 from tourist_db.numbers import Numbers
@@ -364,7 +364,7 @@ class Town:
         if slot == PLACE:
             return list(places_of(venue).values())
         if slot == DISTANCE:
-            return self._distance(venue, about or goal.get(NEAR, ""))
+            return [str(route)] if (route := self.route(venue, about, goal)) else []
         if slot == OPEN:
             when = about or moments.NOW
             span = moments.span(when, self.clock)
@@ -375,21 +375,19 @@ class Town:
             return []
         return venue.values(vocabulary().slot(slot))  # a client may know it by its column's name
 
-    def _distance(self, venue: Venue, near: Want) -> list[str]:
-        """From a landmark or the visitor or, where neither is given, from the centre."""
-        if not wants.constrains(near) or wants.is_exclusion(near):
-            origin, place = None if self.map.is_region else self.map.centre, "the centre"
-        elif not isinstance(near, str):
-            return []
-        else:
+    def route(self, venue: Venue, start: str | None, goal: Constraints) -> Route | None:
+        """From a value of `near`; without one, from the goal's, the visitor or the centre."""
+        near = start or goal.get(NEAR, wants.UNSTATED)
+        if isinstance(near, str) and wants.constrains(near):
             landmark = self.landmark(near)
             spot = near.removeprefix(geography.NEAREST)
-            unnamed = spot if spot in self.programme.places else "you"
-            origin, place = self._origin(near), landmark.name if landmark else unnamed
-        if origin is None or venue.position is None:
-            return []
-        metres = geography.metres_between(origin, venue.position)
-        return [f"{geography.spell_distance(metres)} from {place}"]
+            unnamed = spot if spot in self.programme.places else geography.VISITOR
+            origin, name = self._origin(near), landmark.name if landmark else unnamed
+        elif self.here or self.map.is_region:
+            origin, name = self.here, geography.VISITOR
+        else:
+            origin, name = self.map.centre, geography.CENTRE
+        return Route.between(origin, venue.position, name) if origin and venue.position else None
 
     def want_for(self, venue: Venue, slot: str) -> str:
         """A want of this slot that the venue meets."""

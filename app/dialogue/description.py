@@ -37,7 +37,7 @@ def _hypothesis(now: Situation, scored: ScoredGoal) -> Hypothesis:
         constraints={slot: _spelled(w) for slot, w in goal.items() if w and slot not in excluded},
         probability=scored.probability,
         matches=venues.bit_count(),
-        venues=[venue.name for venue in now.town.best(venues, goal, NAMED_VENUES)],
+        venues=[venue.name for venue in now.best(venues, NAMED_VENUES, goal)],
         grounded=[
             slot
             for slot, (want, sureness) in now.state.errand.grounded.items()

@@ -9,7 +9,10 @@ from collections.abc import Callable
 
 from app.dialogue import moves
 from app.dialogue.belief.observation import LIKELY
+from app.dialogue.comparing import compare, offer_first_in_order, step_from_venue
 from app.dialogue.moves import Move
+from app.dialogue.planning import plan
+from app.dialogue.several_errands import recall_errand, serve_errand
 from app.dialogue.situation import Situation
 from app.dialogue.whats_on import whats_on
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
@@ -37,7 +40,10 @@ def decline_service(now: Situation) -> Move | None:
 
 def list_matches(now: Situation) -> Move | None:
     request = now.observation.request_for(MATCH_LIST)
-    return moves.read_list(now) if request and now.matches else None
+    if request is None or not now.matches:
+        return None
+    asked = int(request.value[:3]) if request.value and request.value.isdecimal() else 0
+    return moves.read_list(now, min(asked, moves.MAX_LIST_LENGTH) or moves.LIST_LENGTH)
 
 
 def count_matches(now: Situation) -> Move | None:
@@ -61,10 +67,16 @@ DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
     start_over,
     decline_service,
     whats_on,
+    plan,
+    compare,
+    step_from_venue,
     list_matches,
     count_matches,
     explain,
     say_again,
+    offer_first_in_order,
+    recall_errand,
+    serve_errand,
 )
 """The first that gives a move wins."""
 

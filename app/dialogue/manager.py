@@ -20,13 +20,15 @@ import numpy as np
 
 from app.dialogue import moves
 from app.dialogue.belief.weights import TrackerWeights
+from app.dialogue.comparing import one_that_is
+from app.dialogue.direct_requests import direct_reply
 from app.dialogue.moves import Move
 from app.dialogue.situation import Medium, Situation, take_in
 from app.dialogue.spaces.form import FormSummary
 from app.dialogue.spaces.open import OpenSummary
 from app.dialogue.spaces.tourist import TouristSummary
 from app.dialogue.state import DialogueState
-from cicerone.acts import ScoredActs
+from cicerone.acts import Act, ScoredActs
 from cicerone.arrays import Floats
 from cicerone.wire.turns import Decision
 from policy_store.policy import Policy, allowed_actions, greedy
@@ -106,6 +108,14 @@ def choose(
 
 def act(summary: Summary, action: int) -> Move:
     """Make the move that an allowed action stands for, and note it in the dialogue's state."""
-    move = summary.move(action)
-    moves.remember(summary.now, move)
+    now, move = summary.now, summary.move(action)
+    if move.kind == "answer":
+        one_that_is(now, move)
+    if now.earlier and move.kind != "plan":
+        move.earlier = [
+            direct_reply(part) or Move("ask_more", [Act("reqmore")]) for part in now.earlier
+        ]
+        for part, reply in zip(now.earlier, move.earlier, strict=True):
+            moves.remember(part, reply)
+    moves.remember(now, move)
     return move

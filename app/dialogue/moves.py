@@ -1,6 +1,6 @@
 """The things that the system can do, as acts and as the content for its words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -9,15 +9,17 @@ from msgspec.structs import astuple
 from app.dialogue.events_told import EventsTold
 from app.dialogue.situation import Situation
 from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState, Question
-from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act
+from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act, canonical
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import OPEN
+from tourist_db.vocabulary import OPEN, ORDER
 
 LIST_LENGTH = 5
+MAX_LIST_LENGTH = 10
 
 Kind = Literal[
+    "compare", "plan",
     "greet", "help", "restart", "say_again", "decline", "count", "list",
     "ask", "confirm", "confirm_and_ask", "select", "offer", "offer_another", "answer",
     "no_match", "no_other", "ask_more", "ask_repeat", "offer_help", "events", "close",
@@ -31,6 +33,14 @@ class Nearest(Struct, gc=False):
     """The wants to change, and to what."""
     venue: Venue
     count: int
+
+
+class Instead(Struct, gc=False):
+    """A venue that has what the one under discussion was found to lack."""
+
+    venue: Venue
+    slot: str
+    value: str
 
 
 class Move(Struct, gc=False):
@@ -49,6 +59,24 @@ class Move(Struct, gc=False):
     nearest: Nearest | None = None
     undecided: int = 0
     """Where nothing matches: the venues that might, but for a fact that is unknown."""
+    instead: Instead | None = None
+    adopted: Mapping[str, wants.Want] | None = None
+    """The changes to the goal that come with it."""
+    earlier: Sequence["Move"] = ()
+    """One for each of `Situation.earlier`, or none where this move covers them."""
+
+    @property
+    def venues(self) -> list[Venue]:
+        """All that the reply names, in its order."""
+        return [venue for move in (*self.earlier, self) for venue in move.own_venues]
+
+    @property
+    def own_venues(self) -> list[Venue]:
+        if self.listed is not None:
+            return self.listed
+        is_named = any(act.act == "offer" for act in self.acts)
+        named = [self.venue] if self.venue and is_named else []
+        return [*named, self.instead.venue] if self.instead else named
 
 
 def ask(slot: str) -> Move:
@@ -133,7 +161,7 @@ def _cannot(now: Situation) -> list[Act]:
     acts = [
         Act("canthelp", slot, value)
         for slot, want in now.goal.items()
-        if wants.constrains(want) and not wants.is_exclusion(want)
+        if wants.constrains(want) and not wants.is_exclusion(want) and slot != ORDER
         for value in wants.values_of(want)
     ]
     return acts or [Act("canthelp")]
@@ -145,8 +173,12 @@ def _nearest(now: Situation) -> Nearest | None:
     name = now.goal.get("name", wants.UNSTATED)
     if wants.constrains(name) and not town.having("name", name):
         return _similar_name(now, name) if isinstance(name, str) else None
-    order = {"pricerange": 0, "area": 1, "food": 3, "name": 4}
-    held = [slot for slot, want in now.goal.items() if slot != "type" and wants.constrains(want)]
+    order = {"pricerange": 0, "price": 0, "rating": 0, "area": 1, "food": 3, "name": 4}
+    held = [
+        slot
+        for slot, want in now.goal.items()
+        if slot not in ("type", ORDER) and wants.constrains(want)
+    ]
     held.sort(key=lambda slot: order.get(slot, 2))
     for dropped in [*([slot] for slot in held), *(held[:n] for n in range(2, len(held) + 1))]:
         kept = {slot: want for slot, want in now.goal.items() if slot not in dropped}
@@ -216,6 +248,10 @@ def remember(now: Situation, move: Move) -> None:
         state.last_action, state.last_questions = move.kind, [*move.answers]
         refused = move.nearest and state.repeats and now.turned_down()
         state.proposal = move.nearest.changes if move.nearest and not refused else {}
+    if other := move.instead:
+        state.proposal = {"name": canonical(other.venue.name)}
+    if move.adopted:
+        state.errand.adopt(move.adopted)
     if move.listed is not None:
         state.listed = [venue.id for venue in move.listed]
     if move.venue is not None:

@@ -14,8 +14,7 @@ def notices_for(now: Situation, move: Move) -> list[Note]:
     town = now.town
     if not town.notes.notices:
         return []
-    is_named = move.venue and any(act.act == "offer" for act in move.acts)
-    named = {v.id: v for v in [move.venue if is_named else None, *(move.listed or ())] if v}
+    named = {venue.id: venue for venue in move.own_venues}
     times = [about or "" for slot, about in move.answers if slot == OPEN]
     times += wants.values_of(now.goal.get(OPEN, ""))
     days = [day for time in times if (span := moments.span(time, town.clock)) for day in span.dates]

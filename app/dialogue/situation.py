@@ -5,17 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from msgspec.structs import replace
+
+from app.dialogue import visit
 from app.dialogue.belief.observation import LIKELY, POSSIBLE, Observation
 from app.dialogue.belief.prompt import prompt_of
 from app.dialogue.belief.tracker import ScoredGoal, update_belief
 from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState, Question
-from cicerone.acts import ScoredActs
+from cicerone.acts import COMPARE, ERRAND, Act, ScoredActs
 from tourist_db.geography import NEAREST
 from tourist_db.narrowing import open_questions
-from tourist_db.town import Town, VenueSet
+from tourist_db.town import Constraints, Town, VenueSet
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import NEAR
+from tourist_db.vocabulary import NEAR, ORDER
 from tourist_db.wants import Want
 
 Medium = Literal["acts", "text", "speech"]
@@ -48,6 +51,11 @@ class Situation:
     """The visitor has said nothing yet, and waits to be greeted."""
     restarted: bool
     medium: Medium
+    said: Sequence[Act]
+    """The acts of the reading that is more likely than not."""
+    earlier: Sequence["Situation"] = ()
+    """The other errands of this turn, which came before this one."""
+    one_of_several: bool = False
     questions: list[Question] = field(default_factory=list)
     """What to answer about a venue: the questions of this turn, after those still pending."""
 
@@ -87,9 +95,12 @@ class Situation:
             return found & self.town.set_of_ids(mentioned) or found
         return found
 
-    def best(self, venues: VenueSet, count: int = 1) -> list[Venue]:
+    def best(
+        self, venues: VenueSet, count: int = 1, goal: Constraints | None = None
+    ) -> list[Venue]:
         """The first few of these venues, in the order in which to offer them to this visitor."""
-        return self.town.best(venues, self.goal, count)
+        state = self.state
+        return self.town.best(venues, goal or self.goal, count, seed=state.seed, for_now=state.live)
 
     def alternative(self) -> Venue:
         """A match not yet offered or, failing that, the one offered longest ago."""
@@ -132,16 +143,47 @@ def take_in(
 ) -> Situation:
     """Bring `state` up to date with one turn. `n_best` is None where the visitor said nothing."""
     opening = n_best is None and state.turn == 0
-    prompt = prompt_of(*state.last_acts)
-    observation = Observation(n_best or (), prompt, town, state.venue is not None)
+    parts: list[Situation] = []
+    if n_best and any(act.act == "also" for act in visit.likely_acts(n_best)):
+        cut = visit.split(n_best, town)
+        for earlier in cut.earlier:
+            parts.append(_take_part(state, town, earlier, weights, medium, follows=bool(parts)))
+            parts[-1].state = replace(state)  # with this part's errand in hand
+        n_best = cut.last
+    now = _take_part(state, town, n_best or (), weights, medium, follows=bool(parts))
+    now.opening, now.earlier = opening, parts
+    for part in (*parts, now) if parts else ():
+        part.one_of_several = True
+    lost = now.observation.unheard > LIKELY and not opening
+    state.misheard = state.misheard + 1 if lost else 0
+    state.unclear += 0.0 if opening else round(1 - now.observation.confidence, 3)
+    state.turn += 1
+    return now
+
+
+def _take_part(
+    state: DialogueState,
+    town: Town,
+    n_best: Sequence[ScoredActs],
+    weights: TrackerWeights,
+    medium: Medium,
+    follows: bool,
+) -> Situation:
+    """Take in what a turn says of one errand. `follows`: it has spoken of another before."""
+    said = visit.likely_acts(n_best)
+    slots = [act.slot for act in said]
+    goes_back = ERRAND in slots and COMPARE not in slots
+    if goes_back:
+        n_best = visit.go_back(state, town, n_best)
+    if ORDER in slots and state.venue is None:
+        n_best = visit.as_orders(n_best)
+    observation = Observation(n_best, prompt_of(*state.last_acts), town, state.venue is not None)
     restarted = observation.chance_of("restart") >= SURE_ENOUGH_TO_RESTART
     if restarted:
         _start_over(state)
+    elif visit.turn_to_errand(state, observation, town, anew=follows and not goes_back):
+        observation = Observation(n_best, prompt_of(), town, state.venue is not None)
     hypotheses = update_belief(state, observation, town, weights)
-    lost = observation.unheard > LIKELY and not opening
-    state.misheard = state.misheard + 1 if lost else 0
-    state.unclear += 0.0 if opening else round(1 - observation.confidence, 3)
-    state.turn += 1
 
     top, venue = hypotheses[0], town.venue(state.venue)
     goal = {slot: want for slot, want in zip(state.errand.slots, top.wants, strict=True) if want}
@@ -155,16 +197,17 @@ def take_in(
         top.venues,
         venue,
         current,
-        opening,
+        False,
         restarted,
         medium,
+        said,
     )
     now.questions = _note_questions(now)
     return now
 
 
 def _start_over(state: DialogueState) -> None:
-    fresh = DialogueState(state.town, state.policy, state.turn)
+    fresh = DialogueState(state.town, state.policy, state.turn, state.seed, state.live)
     for name in state.__struct_fields__:
         setattr(state, name, getattr(fresh, name))
 

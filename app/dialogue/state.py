@@ -5,6 +5,7 @@ good when its town changes. It is stored by field name, so a new field needs onl
 other change takes a new version, and an upgrade in `app.storage.states`.
 """
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from msgspec import Struct, field
@@ -63,6 +64,11 @@ class Errand(Struct, omit_defaults=True, gc=False):
         """What the likeliest goal wants of a slot."""
         return self.goals[0][self.slots.index(slot)] if slot in self.slots else UNSTATED
 
+    def adopt(self, changes: Mapping[str, Want]) -> None:
+        """Settle on the likeliest goal, with these wants in place of its own."""
+        goal = dict(zip(self.slots, self.goals[0], strict=True)) | dict(changes)
+        self.slots, self.goals, self.evidence = [*goal], [(*goal.values(),)], [1.0]
+
 
 class EventShown(Struct, gc=False):
     ref: str
@@ -88,6 +94,10 @@ class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version"
     town: str
     policy: str
     turn: int = 0
+    seed: int = 0
+    """Picks among venues that are equally good."""
+    live: bool = False
+    """It takes place at a real time, so venues that are open then come first."""
 
     errand: Errand = field(default_factory=Errand)
     """The errand in hand."""

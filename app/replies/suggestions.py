@@ -1,7 +1,6 @@
 """Things that the visitor might say next: for buttons, and as examples in a prompt."""
 
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
@@ -13,6 +12,7 @@ from tourist_db.narrowing import open_questions
 from tourist_db.town import Town
 
 CHOICES = 4
+MAX_BUTTONS = 5
 VALUES_TRIED = 40
 DETAILS = {
     "address": "What's the address?",
@@ -22,13 +22,21 @@ DETAILS = {
 GOODBYE = "Thanks, goodbye"
 START_OVER = "Start over"
 
-_commonest: WeakKeyDictionary[Town, dict[str, list[str]]] = WeakKeyDictionary()
+
+class _Commonest:
+    """Per slot, a town's commonest values, found when first needed."""
+
+    def __init__(self, town: Town) -> None:
+        self.values: dict[str, list[str]] = {}
+
+    def revised(self, town: Town) -> "_Commonest":
+        return _Commonest(town)
 
 
 def choices(now: Situation, slot: str) -> list[str]:
     """The commonest values of a slot that would still leave a match."""
     town = now.town
-    ranked = _commonest.setdefault(town, {})
+    ranked = town.part(_Commonest).values
     if slot not in ranked:
         counts = town.ontology.values.get(slot, {})
         ranked[slot] = sorted(counts, key=lambda value: -counts[value])[:VALUES_TRIED]
@@ -64,8 +72,10 @@ def suggest(now: Situation, move: Move) -> list[str]:
     if move.events:
         dinner = ["Somewhere to eat near it, before it starts"] * bool(move.venue)
         return [*dinner, "Anything else?" if move.events.showings else "What's on?", GOODBYE]
-    if move.listed:
-        return [wording.title(venue.name) for venue in move.listed]
+    if move.instead:
+        return ["Yes, please", GOODBYE]
+    if move.listed and not (move.kind == "compare" and move.venue):
+        return [wording.title(venue.name) for venue in move.listed[:MAX_BUTTONS]]
     if move.kind == "no_match":
         return _after_no_match(now, move)
     if move.kind == "count":

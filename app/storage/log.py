@@ -44,6 +44,7 @@ def read(connection: sa.Connection, dialogue_id: str, from_turn: int = 1) -> Dia
                 acts=reply.acts,
                 venue=reply.venue,
                 done=reply.done,
+                venues=reply.venues or [],
                 venue_ids=reply.venue_ids or [],
                 suggestions=reply.suggestions or [],
             )

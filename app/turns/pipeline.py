@@ -4,6 +4,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import blake2b
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -18,6 +19,8 @@ from app.understanding.parser import Listener, Said
 from cicerone.acts import ScoredActs
 from cicerone.wire.turns import Decision, Reply, Turn, Why
 from policy_store.policy import Policy
+
+SEEDS = 2**32
 
 
 class AdmittedTurn(Struct, gc=False):
@@ -56,6 +59,9 @@ def answer_turns(turns: Sequence[AdmittedTurn]) -> list[Answer]:
 
 def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -> list[Answer]:
     draws = [_exploration_draw(admitted) for admitted in turns]
+    for admitted in turns:
+        if admitted.state.turn == 0:
+            _begin(admitted)
     towns = [town_for(listener.town, each.turn, each.state, each.turn.at) for each in turns]
     parses = listener.understand([Said(admitted.turn, admitted.state) for admitted in turns])
     parses = [
@@ -82,6 +88,16 @@ def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -
     return answers
 
 
+def _begin(admitted: AdmittedTurn) -> None:
+    """A simulated dialogue goes the same way at any hour, and each real one has its own luck."""
+    turn, state = admitted.turn, admitted.state
+    state.live = not turn.simulated or turn.at is not None
+    if turn.seed is not None:
+        state.seed = turn.seed % SEEDS
+    elif not turn.simulated:
+        state.seed = crc32(admitted.dialogue_id.encode())
+
+
 def _medium(turn: Turn) -> Medium:
     return "speech" if turn.asr else "text" if turn.text else "acts"
 
@@ -103,10 +119,14 @@ def _reply(admitted: AdmittedTurn, now: Situation, move: Move) -> Reply:
     state = now.state
     done = move.acts[-1].act == "bye"
     reply = Reply(admitted.dialogue_id, state.turn, "", move.acts, None, done, state.policy)
+    if move.earlier:
+        reply.acts = [act for each in (*move.earlier, move) for act in each.acts]
     if not admitted.turn.acts_only:
         reply.text, reply.suggestions = phrase(now, move)
         reply.venue = move.venue.facts if move.venue else None
-        reply.venue_ids = [move.venue.id] if move.venue else None
+        named = move.venues
+        reply.venues = [venue.facts for venue in named] or None
+        reply.venue_ids = [venue.id for venue in named or filter(None, [move.venue])] or None
     return reply
 
 

@@ -22,6 +22,7 @@ class LoggedTurn(BaseModel):
     acts: list[Act]
     venue: Facts | None
     done: bool
+    venues: list[Facts] = []
     venue_ids: list[int] = []
     suggestions: list[str] = []
 

@@ -89,7 +89,12 @@ class Turn(Utterance, kw_only=True, forbid_unknown_fields=True):
         Annotated[int, Meta(ge=0, le=62)] | None,
         doc("In a simulated turn, the allowed action to take in place of the policy's."),
     ] = None
-    seed: Annotated[Seed | None, doc("Decides the exploration. Takes the token.")] = None
+    seed: Annotated[
+        Seed | None,
+        doc(
+            "Decides the exploration and, in a first turn, the order of equally good venues. Takes the token."
+        ),
+    ] = None
     at: Annotated[
         Annotated[str, Meta(max_length=50)] | None,
         doc(
@@ -150,6 +155,10 @@ class Reply(Record, omit_defaults=True):
     venue: Annotated[Facts | None, doc("The venue under discussion, keyed by slot.")]
     done: Annotated[bool, doc("The guide has said goodbye. A further turn still gets an answer.")]
     policy: Annotated[str, doc("The one that the dialogue started with.")]
+    venues: Annotated[
+        list[Facts] | None,
+        doc("Every venue that the reply names, in its order: a list, a plan, several errands."),
+    ] = None
     venue_ids: Annotated[
         list[int] | None, doc("The ids of `venues` or, without those, of `venue`.")
     ] = None

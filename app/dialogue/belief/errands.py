@@ -18,7 +18,7 @@ def errand_of(reading: Reading, state: DialogueState, town: Town) -> VenueSet | 
     wanted = reading.wanted
     telling = len(town.ontology.types) > 1 and not COMMON_SLOTS.issuperset(wanted)
     if wanted and (telling or state.last_action == "no_match"):
-        return _scope([*wanted], [*wanted.values()], town)
+        return scope_of([*wanted], [*wanted.values()], town)
     return None
 
 
@@ -36,7 +36,7 @@ def revise_errand(
         return moves_on
     if new == town.everything:
         return False
-    old = _scope(state.errand.slots, goal, town)
+    old = scope_of(state.errand.slots, goal, town)
     current = town.venue(state.venue)
     if current is not None and state.errand.answered and old == town.everything:
         # No type was stated, but the visitor took an interest in this venue.
@@ -77,7 +77,7 @@ def _lacks_type(goal: list[Want], state: DialogueState, town: Town) -> bool:
     )
 
 
-def _scope(slots: list[str], wanted: list[Want], town: Town) -> VenueSet:
+def scope_of(slots: list[str], wanted: list[Want], town: Town) -> VenueSet:
     """The venues of the types that these wants can be about."""
     if "type" in slots and wants.constrains(kind := wanted[slots.index("type")]):
         return town.having("type", kind)

@@ -8,12 +8,14 @@ from msgspec import Struct
 from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import Question
 from cicerone.acts import (
+    COMPARE,
     DONTCARE,
     EVENTS,
     EVENTS_WHEN,
     MATCH_COUNT,
     MATCH_LIST,
     OUT_OF_SCOPE,
+    PLAN,
     THIS,
     Act,
     ScoredActs,
@@ -31,7 +33,9 @@ CERTAIN = 0.99
 """No line that garbles scores this high."""
 QUESTION_MARGIN = 0.8
 """A question that is this much less probable than another is taken for a mishearing of it."""
-NOT_ABOUT_A_VENUE = frozenset({EVENTS, EVENTS_WHEN, OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT})
+NOT_ABOUT_A_VENUE = frozenset(
+    {COMPARE, PLAN, EVENTS, EVENTS_WHEN, OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT}
+)
 """Requests for these are left to `app.dialogue.direct_requests`."""
 
 REMEMBERED_READINGS, REMEMBERED_ACTS = 2_048, 3

@@ -31,7 +31,7 @@ class Names:
 
     def find(self, words: Sequence[str], meaningful: Collection[int]) -> Iterator[NameMatch]:
         """Matches that may overlap. `meaningful`: the places of words with another meaning."""
-        covered = 0
+        covered, named = 0, False
         for start, word in enumerate(words):
             skipped = word in PUNCTUATION or (word == "the" and start + 1 < len(words))
             if not skipped and (whole := self.index.longest(words, start)):
@@ -40,7 +40,12 @@ class Names:
             if start >= covered and word not in self._no_clues:
                 names = self.bearers.get(word, ())
                 if 0 < len(names) <= MAX_NAMES_PER_WORD:
-                    yield from self._partial(words, start, names, meaningful)
+                    for part in self._partial(words, start, names, meaningful):
+                        # "Lyon" is the city, though a museum bears its name. After another
+                        # part of a name, it says which branch.
+                        if named or not self._places.find(" ".join(words[part.start : part.end])):
+                            named = True
+                            yield part
 
     def _partial(
         self, words: Sequence[str], clue: int, names: Sequence[str], meaningful: Collection[int]
@@ -70,9 +75,7 @@ class Names:
         else:
             a_district = start > 0 and words[start - 1] in PLACE_PREPOSITIONS and len(found) > 1
             telling = rare and len(found) < 3 and not a_district
-        # "Lyon" is the city, though a museum bears its name.
-        is_place = self._places.find(" ".join(words[start:end])) is not None
-        if telling and len(found) <= MAX_BRANCHES and not is_place:
+        if telling and len(found) <= MAX_BRANCHES:
             yield NameMatch(start, end, found, whole=False)
 
     def _shares_a_name(self, words: Sequence[str], clue: int, names: Sequence[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from app.dialogue.state import Question
 from app.english.glossary import glossary
 from app.english.writing import amounts
+from app.english.writing.distances import how_far
 from app.english.writing.open_or_closed import open_or_closed
 from app.english.writing.opening_hours import tell_hours
 from app.english.writing.wording import (
@@ -24,9 +25,9 @@ from app.english.writing.wording import (
 from app.understanding.grounding import COMPARISONS
 from cicerone.acts import canonical
 from tourist_db import places, prices
-from tourist_db.town import Town
+from tourist_db.town import Constraints, Town
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import CAPACITY, HOURS, PLACE, PRICE, RATING, STARS
+from tourist_db.vocabulary import CAPACITY, DISTANCE, HOURS, PLACE, PRICE, RATING, STARS
 from tourist_db.wants import NUMERIC_SLOTS, Bound
 
 STAND_INS = {
@@ -42,7 +43,13 @@ MAX_DESCRIPTION = 450
 _VENUE = "\0"
 
 
-def answers(town: Town, venue: Venue, given: Mapping[Question, Sequence[str]], named: bool) -> str:
+def answers(
+    town: Town,
+    venue: Venue,
+    given: Mapping[Question, Sequence[str]],
+    named: bool,
+    goal: Constraints,
+) -> str:
     """`named`: the reply has named the venue already, so that "it" will do."""
     sentences, unknown = [], []
     name = title(venue.name)
@@ -61,6 +68,9 @@ def answers(town: Town, venue: Venue, given: Mapping[Question, Sequence[str]], n
             told = open_or_closed(town, venue, it, about)
         elif slot == HOURS and values:
             told = tell_hours(it, values[0])
+        elif slot == DISTANCE:
+            route = town.route(venue, about, goal)
+            told = _closed(how_far(it, route)) if route else ""
         elif slot == "description":
             told = _description(town, venue, it, introduced=named)
         elif (slot, about) in money:
@@ -111,7 +121,7 @@ def _description(town: Town, venue: Venue, it: str, introduced: bool) -> str:
     rest = {(slot, None): venue.values(slot) for slot in ("address", RATING, PRICE, HOURS)}
     known: dict[Question, list[str]] = {asked: told for asked, told in rest.items() if told}
     what = "" if introduced else f"{it} is {with_article(venue_phrase(town, venue, {}))}."
-    more = f"{what} {answers(town, venue, known, named=True)}".strip()
+    more = f"{what} {answers(town, venue, known, True, {})}".strip()
     return f"{more} I have no fuller description of it." if more else ""
 
 
@@ -132,7 +142,7 @@ def _stand_in(venue: Venue, slot: str, values: Sequence[str]) -> str | None:
 
 def _verdict(town: Town, venue: Venue, slot: str, about: str | None, values: Sequence[str]) -> str:
     """The yes or no, where the question names a value."""
-    if about is None or slot == "distance" or not values:
+    if about is None or not values:
         return ""
     held = [canonical(value) for value in values]
     if about in COMPARISONS:
@@ -166,11 +176,6 @@ def _fact(it: str, slot: str, values: Sequence[str]) -> str:
             return f"it is called {title(told)}"
         case "address":
             return f"{it} is at {title(told)}"
-        case "distance":
-            far, _, origin = told.partition(" from ")
-            return (
-                f"{it} is {far} from {origin if origin in ('you', 'the centre') else title(origin)}"
-            )
         case "pricerange" if canonical(told) == "free":
             return f"{it} is free"
         case "pricerange":
@@ -205,7 +210,7 @@ def _other_fact(it: str, slot: str, told: str) -> str:
 
 def _unknown(slot: str, about: str | None) -> str:
     """What follows "I don't know"."""
-    if slot == "distance":
+    if slot == DISTANCE:
         return f"how far {_VENUE} is" + (f" from {word('near', about)}" if about else "")
     if about in ("yes", "no") or slot in DIETS or glossary().is_amenity(slot):
         return f"whether {_VENUE} has {amenity(slot)}"

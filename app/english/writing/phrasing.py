@@ -1,33 +1,30 @@
 """Moves to words. The same dialogue always gets the same words."""
 
-from collections.abc import Sequence
-
 from app.dialogue import moves
 from app.dialogue.belief.errands import unknown_place
+from app.dialogue.comparing import Comparison, Step
 from app.dialogue.moves import Move
 from app.dialogue.notices import notices_for
+from app.dialogue.planning import Plan
 from app.dialogue.situation import Situation
-from app.dialogue.state import Question
 from app.english.glossary import glossary
-from app.english.writing import asking, facts
+from app.english.writing import asking, comparisons, facts, offers, plans
 from app.english.writing.events import tell_events
 from app.english.writing.notices import tell_notices
 from app.english.writing.wording import (
     COMPASS,
-    KIND_SLOTS,
     goal_phrase,
     join,
-    noun_phrase,
     plural,
+    quality,
     title,
     vary,
     with_article,
     word,
 )
 from app.replies import suggestions
-from cicerone.acts import MATCH_LIST, OUT_OF_SCOPE, Act, canonical
+from cicerone.acts import OUT_OF_SCOPE
 from tourist_db import wants
-from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.venue import Venue
 
 REFUSALS = {
@@ -44,7 +41,12 @@ AGAIN = ("", "As I said: ", "Once more: ", "Just to repeat: ")
 
 def phrase(now: Situation, move: Move) -> tuple[str, list[str]]:
     """The reply's text, and a few answers that the visitor might give to it."""
-    text = _text(now, move) + tell_notices(now.town, notices_for(now, move))
+    earlier = zip(now.earlier, move.earlier, strict=False)
+    parts = [*((part, reply) for part, reply in earlier if reply.kind != "ask_more"), (now, move)]
+    text = " ".join(
+        _text(part, reply) + tell_notices(now.town, notices_for(part, reply))
+        for part, reply in parts
+    )
     return text, suggestions.suggest(now, move)
 
 
@@ -104,13 +106,20 @@ def _text(now: Situation, move: Move) -> str:
 
 
 def _report(now: Situation, move: Move) -> str:
+    match move:
+        case Step():
+            return comparisons.step(now, move)
+        case Comparison():
+            return comparisons.comparison(now, move)
+        case Plan():
+            return plans.plan(now, move)
     match move.kind:
         case "offer" | "offer_another":
-            return _offer(now, move)
+            return offers.offer(now, move)
         case "answer" if move.venue:
-            return facts.answers(now.town, move.venue, move.answers, named=False) or _offer(
-                now, move
-            )
+            told = facts.answers(now.town, move.venue, move.answers, False, now.goal)
+            other = f" {comparisons.instead(now, move.instead)}" if move.instead else ""
+            return told + other or offers.offer(now, move)
         case "no_match":
             return _no_match(now, move)
         case "no_other" if move.venue:
@@ -123,7 +132,7 @@ def _report(now: Situation, move: Move) -> str:
         case "decline":
             return _decline(now, move)
         case "list":
-            return _list(now, move.acts)
+            return _list(now, move.listed or [])
     return f"{_there_are(now)}."
 
 
@@ -150,46 +159,6 @@ def _introduce(now: Situation, move: Move) -> str:
     )
 
 
-def _offer(now: Situation, move: Move) -> str:
-    """Say why the venue fits: its values for what was asked for, and what else marks it out."""
-    venue = move.venue
-    if venue is None:
-        return ""
-    marks = {}
-    for slot in venue.facts:
-        want = now.goal.get(slot, wants.UNSTATED)
-        answered = (slot, None) in move.answers and slot not in KIND_SLOTS
-        usual = slot in ALWAYS_SEARCHABLE or (slot in KIND_SLOTS and now.town.can_search(slot))
-        usual = usual and (slot in KIND_SLOTS or not move.brief)
-        if slot != "name" and not answered and (usual or wants.constrains(want)):
-            values = venue.values(slot)
-            marks[slot] = ([v for v in values if wants.accepts(want, [canonical(v)])] or values)[:3]
-    name, what = title(venue.name), with_article(noun_phrase(marks, "and"))
-    if move.kind != "offer_another":
-        text = f"{name} is {what}."
-    elif move.seen_before:
-        text = f"That was all of them, so we're back at {name}, {what}."
-    else:
-        text = vary(
-            len(now.state.offered), f"There is also {name}, {what}.", f"Or try {name}, {what}."
-        )
-    given = _where_and_when(now, venue, {slot for slot, _ in move.answers}) | move.answers
-    return f"{text} {facts.answers(now.town, venue, given, named=True)}".rstrip()
-
-
-def _where_and_when(now: Situation, venue: Venue, asked: set[str]) -> dict[Question, list[str]]:
-    """How a venue meets the wants that are worked out, and are not among its facts."""
-    given: dict[Question, list[str]] = {}
-    for wanted, slot in (("near", "distance"), ("open", "open")):
-        want = now.goal.get(wanted, wants.UNSTATED)
-        if not isinstance(want, str) or not wants.constrains(want) or slot in asked:
-            continue
-        itself = wanted == "near" and now.town.landmark(want) is venue
-        if not itself and (told := now.town.tell(venue, slot, want, now.goal)):
-            given[slot, want] = told
-    return given
-
-
 def _no_match(now: Situation, move: Move) -> str:
     town, nearest = now.town, move.nearest
     name = now.goal.get("name", wants.UNSTATED)
@@ -203,6 +172,8 @@ def _no_match(now: Situation, move: Move) -> str:
     if unknown:
         verb = "are" if unknown[0] == "you" else "is"
         text = f"I'm sorry, I don't know where {word('near', unknown[0])} {verb}."
+        if unknown[0] == now.goal.get("place"):
+            text = f"I'm sorry, I know of nothing {quality('place', [str(unknown[0])])}."
     elif move.undecided:
         some = "one place" if move.undecided == 1 else f"{move.undecided:,} places"
         text += f" For {some} I don't have the details to tell."
@@ -212,10 +183,12 @@ def _no_match(now: Situation, move: Move) -> str:
         return f"{text} I do know of {join(kinds)}." if kinds else text
     instead = now.goal | nearest.changes
     if nearest.count == 1:
-        found = with_article(goal_phrase(instead, town))
-        return f"{text} There is {found}, though. Would that do?{alike}"
-    found = goal_phrase(instead, town, many=True)
-    return f"{text} There are {nearest.count:,} {found}, though. Would one of those do?{alike}"
+        found, question = f"is {with_article(goal_phrase(instead, town))}", "Would that do?"
+    else:
+        found = f"are {nearest.count:,} {goal_phrase(instead, town, many=True)}"
+        question = "Would one of those do?"
+    goes_on = now.one_of_several and not now.earlier  # to another errand, which a yes would mean
+    return f"{text} There {found}, though." + ("" if goes_on else f" {question}{alike}")
 
 
 def _of_a_like_kind(now: Situation) -> str:
@@ -252,20 +225,20 @@ def _there_are(now: Situation) -> str:
     return f"There are {count:,} {goal_phrase(now.goal, now.town, many=True)}"
 
 
-def _list(now: Situation, acts: Sequence[Act]) -> str:
-    names = [title(act.value or "") for act in acts if act.slot == MATCH_LIST]
-    whole = len(names) == now.matches.bit_count()
-    question = "Which would you like to hear about?" if names[1:] else "Shall I tell you about it?"
-    return f"{_there_are(now)}{':' if whole else ', among them'} {join(names)}. {question}"
+def _list(now: Situation, venues: list[Venue]) -> str:
+    whole = len(venues) == now.matches.bit_count()
+    question = "Which would you like to hear about?" if venues[1:] else "Shall I tell you about it?"
+    names = offers.shortlist(now, venues)
+    return f"{_there_are(now)}{':' if whole else ', among them'} {names}. {question}"
 
 
 def _say_again(now: Situation, move: Move) -> str:
     """Only the last acts are remembered, so the move is put together again from them."""
     acts, venue = move.acts, now.venue
-    before = now.state.last_action
+    before, listed = now.state.last_action, [*filter(None, map(now.town.venue, now.state.listed))]
     if before in ("answer", "offer", "offer_another") and venue:
         again = moves.answer(now, venue, now.state.last_questions)
-        return _report(now, again) if before == "answer" else _offer(now, again)
+        return _report(now, again) if before == "answer" else offers.offer(now, again)
     match before:
         case "ask" | "confirm_and_ask":
             return asking.ask(now, acts[-1], 0)
@@ -274,7 +247,9 @@ def _say_again(now: Situation, move: Move) -> str:
         case "select":
             return asking.select(acts, 0)
         case "list":
-            return _list(now, acts)
+            return _list(now, listed)
+        case "compare" | "plan" if listed:
+            return f"I spoke of {join([title(each.name) for each in listed])}."
         case "count":
             return f"{_there_are(now)}."
         case "no_match":

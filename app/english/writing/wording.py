@@ -10,6 +10,7 @@ from app.english.writing import amounts
 from app.english.writing.times import when
 from cicerone.acts import canonical
 from tourist_db import wants
+from tourist_db.families import KIND_SLOTS as KIND_SLOTS
 from tourist_db.geography import ME, NEAREST
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.places import PLACE_SLOTS, key_of, places_of
@@ -21,8 +22,6 @@ Values = Mapping[str, Sequence[str]]
 """Per slot, the values to speak of."""
 
 COMPASS = frozenset({"centre", "center", "north", "south", "east", "west"})
-KIND_SLOTS = ("category", "type")
-"""The slots that say what a place is, the more exact one first."""
 SMALL_WORDS = frozenset({"a", "an", "and", "at", "by", "de", "du", "from", "in", "of", "on", "the"})
 DIETS = frozenset({"vegan", "vegetarian", "halal", "kosher", "gluten free", "organic"})
 STREET_ENDS = frozenset({
@@ -258,13 +257,19 @@ def goal_phrase(goal: Mapping[str, wants.Want], town: Town, many: bool = False) 
 
 
 def venue_phrase(
-    town: Town, venue: Venue, goal: Mapping[str, wants.Want], leave_out: Container[str] = ()
+    town: Town,
+    venue: Venue,
+    goal: Mapping[str, wants.Want],
+    leave_out: Container[str] = (),
+    brief: bool = False,
 ) -> str:
     """What a venue is, without its article: its values for what is wanted, and the usual ones."""
     marks = {}
     for slot in venue.facts:
         want = goal.get(slot, wants.UNSTATED)
-        usual = slot in ALWAYS_SEARCHABLE or (slot in KIND_SLOTS and town.can_search(slot))
+        usual = (
+            town.can_search(slot) if slot in KIND_SLOTS else slot in ALWAYS_SEARCHABLE and not brief
+        )
         wanted = wants.constrains(want) and slot in town.ontology.values
         if slot in KIND_SLOTS if slot in leave_out else usual or wanted:
             values = venue.values(slot)

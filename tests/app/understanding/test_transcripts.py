@@ -78,7 +78,7 @@ def check_offer(expected, name, earlier):
 @pytest.mark.parametrize(("town", "lines"), list(transcripts()))
 def test_transcript(two_towns, town, lines):
     # The handcrafted policy's questions can be foreseen; a trained one's may change.
-    opening, replies = {"town": town, "policy": "handcrafted"}, []
+    opening, replies = {"town": town, "policy": "handcrafted", "seed": 0}, []
     for line in filter(None, lines):
         if line.startswith(">"):
             where = {"dialogue_id": replies[0]["dialogue_id"]} if replies else opening
