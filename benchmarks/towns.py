@@ -1,4 +1,5 @@
-"""Imports a large made-up town while a visitor talks, and compares a turn there with Cambridge.
+"""Imports and edits a large made-up town, compares a turn there with one in Cambridge, and weighs
+a small town.
 
 python -m benchmarks.towns DATA_FOLDER [--venues 100000] [--format csv|geojson]
 """
@@ -114,6 +115,35 @@ def turn_cost(server, town, script, dialogues):
     return (cpu(process) - used) / dialogues / len(script)
 
 
+def edit_cost(server, rounds=20):
+    """Each edit is over HTTP, and is served by the time that it is answered."""
+    process, towns = psutil.Process(server.process.pid), server.client.towns
+    rows = [{k: v for k, v in row.items() if k != "id"} for row in made_up(rounds)]
+    edits = {
+        "change a phone number": lambda n: towns.change_venue("large", n + 1, {"phone": f"0{n}"}),
+        "rename and move": lambda n: towns.change_venue(
+            "large", n + 1, {"name": f"New {n}", "address": f"1 Odd{n}s Lane", "latitude": 52.2}
+        ),
+        "add": lambda n: towns.add_venue("large", rows[n] | {"name": f"Added {n}"}),
+        "delete": lambda n: towns.delete_venue("large", n + 1),
+    }
+    for name, edit in edits.items():
+        used = cpu(process)
+        for number in range(rounds):
+            edit(number)
+        print(f"{name}: {(cpu(process) - used) / rounds * 1000:.0f} ms of server CPU an edit")
+
+
+def small_town_memory(server, folder, count=20):
+    process, path, sizes = psutil.Process(server.process.pid), Path(folder, "one.csv"), []
+    for number in range(count + 2):
+        path.write_text(f"name,type,address\nEel {number},pub,1 Quay Lane\n")
+        server.client.towns.import_files(f"small {number}", [path])
+        server.client.say("a pub near the markit", town=f"small {number}")
+        sizes.append(resident(process))
+    print(f"a town of one venue: {(sizes[-1] - sizes[1]) / count / 2**10:.0f} KiB of the server")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -123,6 +153,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder, Server(folder) as server:
         path = Path(folder, f"large.{arguments.format}")
         write(path, list(made_up(arguments.venues)))
+        small_town_memory(server, folder)
         server.client.towns.import_files("cambridge", arguments.data.glob("venues/cambridge/*"))
         timed_import(server, path, "import")
         for name, script in SCRIPTS.items():
@@ -132,6 +163,7 @@ def main():
                 f"{large * 1e6:.0f} us in the large town, ratio {large / small:.2f}"
             )
         timed_import(server, path, "import again")
+        edit_cost(server)
 
 
 if __name__ == "__main__":

@@ -91,9 +91,7 @@ class Turn(Utterance, kw_only=True, forbid_unknown_fields=True):
     ] = None
     seed: Annotated[
         Seed | None,
-        doc(
-            "Decides the exploration and, in a first turn, the order of equally good venues. Takes the token."
-        ),
+        doc("Decides the exploration, and which of equal venues is offered. Takes the token."),
     ] = None
     at: Annotated[
         Annotated[str, Meta(max_length=50)] | None,
