@@ -1,5 +1,7 @@
 """Looking through the notes of the venues that a town has now."""
 
+from functools import partial
+
 from cicerone.acts import canonical
 from tourist_db.notes.facilities import Statements
 from tourist_db.notes.note import Note
@@ -25,15 +27,15 @@ def notes_in_use(
     return notes
 
 
+def name_of(town: Town, venue_id: int | None) -> str:
+    return venue.name if (venue := town.venue(venue_id)) else ""
+
+
 def stated(town: Town, wish: str) -> Statements:
     """The venues whose FAQ or notice affirms a wish ("gym"), and those whose own denies it."""
     if not town.notes:
         return Statements()
-
-    def name_of(venue_id: int) -> str:
-        return venue.name if (venue := town.venue(venue_id)) else ""
-
-    found = town.notes.facilities.stated(wish, town.clock.now().date(), name_of)
+    found = town.notes.facilities.stated(wish, town.clock.now().date(), partial(name_of, town))
     affirmed, denied = (
         {venue_id: note for venue_id, note in side.items() if venue_id in town.index_of}
         for side in (found.affirmed, found.denied)

@@ -64,7 +64,8 @@ def _is_only_about(words: list[str], wished: Senses) -> bool:
     for_whom = words.index("for") if "for" in words else len(words)
     if wished <= senses_of(words[:for_whom]):
         words = words[:for_whom]
-    return all(sense_of(term) in wished for term in terms_of(words) if subject_of(term))
+    listed = [term for term in terms_of(words) if subject_of(term) and weight_of(term) == 1]
+    return all(sense_of(term) in wished for term in listed)
 
 
 def _plain_yes(

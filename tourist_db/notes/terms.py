@@ -22,6 +22,9 @@ class WordLists:
     empty: frozenset[str]
     weak: frozenset[str]
     opinions: frozenset[str]
+    aspects: frozenset[str]
+    permissions: list[str]
+    openers: frozenset[str]
     subjects: dict[str, int]
     """Each word or phrase, and the number of its subject, from 1."""
     related: frozenset[str]
@@ -43,6 +46,9 @@ def word_lists() -> WordLists:
         frozenset(lists["empty"].split()),
         _with_plurals(lists["weak"].split()),
         _with_plurals(lists["opinions"].split()),
+        _with_plurals(lists["aspects"].split()),
+        lists["permissions"],
+        frozenset(lists["openers"].split()),
         subjects,
         frozenset(related),
         frozenset(term.split()[0] for term in subjects if " " in term),
@@ -106,6 +112,11 @@ def terms_of(words: Sequence[str]) -> list[str]:
             terms.append(term)
         place += length
     return list(dict.fromkeys(terms))
+
+
+def holds(words: Sequence[str], phrases: Sequence[str]) -> bool:
+    text = f" {' '.join(words)} "
+    return any(f" {phrase} " in text for phrase in phrases)
 
 
 def weight_of(term: str) -> float:

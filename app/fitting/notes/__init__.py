@@ -1,0 +1,1 @@
+"""Fits the scorers that choose the note which answers a question."""

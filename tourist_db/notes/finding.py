@@ -1,0 +1,170 @@
+"""Finding what answers a question: a FAQ or notice, reviews, or a sentence of a description."""
+
+from collections.abc import Mapping
+from datetime import date
+from functools import lru_cache
+
+import numpy as np
+from msgspec import Struct
+
+from cicerone.arrays import Floats
+from tourist_db.notes import passages
+from tourist_db.notes.likeness import Passages, Query
+from tourist_db.notes.note import NOTICE, Note
+from tourist_db.notes.scorer import scorer
+from tourist_db.notes.shelves import Answers, Remarks
+from tourist_db.notes.stance import leaning
+from tourist_db.notes.terms import terms_of, words_of
+from tourist_db.town import Town
+from tourist_db.venue import Venue
+
+Heard = Mapping[str, float]
+"""The ways in which a question may have been put, each with its probability."""
+
+HYPOTHESES = 3
+"""Of an N-best list, the most that are looked up."""
+ANSWERS, REMARKS = 0.0, -1.0
+"""The log odds from which a FAQ, and a review's sentence, is quoted."""
+PLAINLY = 1.5
+"""The same for what was not written to answer it: a description, or the town's note on a venue."""
+NEAR_THE_BEST = 1.5
+"""A review bears on the question if its log odds fall short of the best one's by less."""
+NOTICE_FIRST = 1.0
+"""A notice is newer than a FAQ, and wins unless its log odds fall short by this much."""
+MAX_REVIEWS = 12
+WHOLE_TEXT = 450
+"""A note of more characters than this is quoted in part."""
+DESCRIPTION = "description"
+
+
+class Quote(Struct, frozen=True, gc=False):
+    note: Note | None
+    """None: it is from the venue's description."""
+    text: str
+    """A part of the note's text, word for word."""
+    leaning: int = 0
+    """Of a review: 1 for praise, -1 for blame, and 0 for neither."""
+
+
+class Asking:
+    """One question, as the queries of an N-best list."""
+
+    def __init__(self, heard: Heard, name: str) -> None:
+        likeliest = sorted(heard, key=lambda text: -heard[text])[:HYPOTHESES]
+        queries = [(Query(text, name), heard[text]) for text in likeliest]
+        self.queries = [query for query, _ in queries if query.terms]
+        self._chances = np.array([chance for query, chance in queries if query.terms])
+
+    def odds(self, shelf: Answers | Remarks) -> Floats:
+        """The log odds of each passage of a shelf, from its mean chance over the queries."""
+        model = scorer("answers" if isinstance(shelf, Answers) else "remarks")
+        chances = np.full(len(shelf.notes), 1e-9)
+        for query, chance in zip(self.queries, self._chances / self._chances.sum(), strict=True):
+            found = shelf.candidates(query)
+            chances[found.numbers] += chance / (1 + np.exp(-model.odds(found.features)))
+        odds: Floats = np.log(chances / np.maximum(1 - chances, 1e-9))
+        return odds
+
+
+def about_town(town: Town, heard: Heard) -> list[Quote]:
+    """The town's own note that answers a question, or nothing."""
+    if not town.notes.about(None):
+        return []
+    shelf, asking = town.notes.shelf(None, ""), Asking(heard, "")
+    if not asking.queries:
+        return []
+    answer = _answer(shelf.answers, asking, town.clock.now().date(), ANSWERS)
+    return answer or _opinions(shelf.reviews, asking)
+
+
+def about_venue(town: Town, venue: Venue, heard: Heard, reviews: bool = True) -> list[Quote]:
+    """What answers a question about a venue, best first: its own notes, and then the town's."""
+    description = venue.first(DESCRIPTION)
+    if not (town.notes or description) or not (asking := Asking(heard, venue.name)).queries:
+        return []
+    shelf, today = town.notes.shelf(venue.id, venue.name), town.clock.now().date()
+    opinions = shelf.reviews if reviews else _NO_REMARKS
+    # Only visitors can say whether the wifi is good, and only the owner whether there is any.
+    if asking.queries[0].seeks_opinions:
+        found = _opinions(opinions, asking) or _answer(shelf.answers, asking, today, ANSWERS)
+    else:
+        found = _answer(shelf.answers, asking, today, ANSWERS) or _opinions(opinions, asking)
+    return (
+        found
+        or _described(_description(description, venue.name), asking)
+        or _answer(town.notes.shelf(None, "").answers, asking, today, PLAINLY)
+    )
+
+
+def _answer(shelf: Answers, asking: Asking, today: date, floor: float) -> list[Quote]:
+    if not shelf.notes:
+        return []
+    odds = asking.odds(shelf)
+    # A notice of what is still to come is worth telling. One of what is over is not.
+    fit = [n for n in np.flatnonzero(odds >= floor) if (shelf.notes[n].ends or today) >= today]
+    if not fit:
+        return []
+    best = max(fit, key=lambda n: odds[n] + NOTICE_FIRST * _is_in_force(shelf.notes[n], today))
+    return [Quote(shelf.notes[best], excerpt(shelf.notes[best].text, asking.queries[0]))]
+
+
+def _is_in_force(note: Note, today: date) -> bool:
+    return note.kind == NOTICE and note.holds_on(today)
+
+
+def excerpt(text: str, query: Query) -> str:
+    """The text or, of a long one, the run of sentences that starts where the question is met."""
+    if len(text) <= WHOLE_TEXT:
+        return text
+    sentences = passages.sentences(text)
+    cover = Passages([terms_of(words_of(each)) for each in sentences]).cover(query)
+    covered = query.weights @ cover.of_question / query.weights.sum()
+    covered[0] += 0.3  # an answer starts at its start, unless a later part is clearly the one
+    first = int(covered.argmax())
+    place = 0
+    for sentence in sentences[: first + 1]:
+        start = text.index(sentence, place)
+        place = start + len(sentence)
+    for sentence in sentences[first + 1 :]:
+        if (end := text.index(sentence, place) + len(sentence)) - start > WHOLE_TEXT:
+            break
+        place = end
+    return text[start:place]
+
+
+def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
+    """The best sentence of each review that bears on the question."""
+    if not shelf.notes:
+        return []
+    odds = asking.odds(shelf)
+    floor = max(REMARKS, odds.max() - NEAR_THE_BEST)
+    quotes: dict[str, Quote] = {}
+    for number in np.argsort(-odds, kind="stable"):
+        if odds[number] < floor or len(quotes) == MAX_REVIEWS:
+            break
+        note, sentence = shelf.notes[number], shelf.sentences[number]
+        if note.ref not in quotes:
+            quotes[note.ref] = Quote(note, sentence, _leaning(sentence, asking.queries[0].for_reviews))
+    return list(quotes.values())
+
+
+def _leaning(sentence: str, query: Query) -> int:
+    """That of the part of the sentence which holds its nearest term to the question's subject."""
+    terms = Passages([terms_of(words_of(sentence))]).vocabulary
+    weights = query.weights * np.where(query.is_opinion & (query.subjects == 0), 0.1, 1)
+    nearness = (weights[:, None] * query.likeness(terms)).max(axis=0)
+    return leaning(sentence, [terms.terms[int(nearness.argmax())]])
+
+
+def _described(shelf: Remarks, asking: Asking) -> list[Quote]:
+    if not shelf.notes or (odds := asking.odds(shelf)).max() < PLAINLY:
+        return []
+    return [Quote(None, shelf.sentences[int(odds.argmax())])]
+
+
+@lru_cache(256)
+def _description(text: str, name: str) -> Remarks:
+    return Remarks([Note("", None, NOTICE, None, text)], name)
+
+
+_NO_REMARKS = Remarks([], "")
