@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import sqlalchemy as sa
+from msgspec.structs import replace
 
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, NotFound
@@ -121,6 +122,9 @@ def change_settings(connection: sa.Connection, town: Town, settings: TownSetting
         record.customs.timezone = timezone
     if "credit" in settings.model_fields_set:
         record.customs.credit = settings.credit
+    details = settings.office.model_dump(exclude_unset=True)
+    changed = {name: (detail or "").strip() or None for name, detail in details.items()}
+    record.customs.office = replace(record.customs.office, **changed)
     store.advance(connection, record)
 
 

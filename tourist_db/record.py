@@ -5,6 +5,10 @@ from datetime import datetime
 
 from msgspec import Struct
 
+from tourist_db.notes.note import Note
+from tourist_db.notes.notebook import NO_NOTES, Notebook
+from tourist_db.notes.store import Filing
+from tourist_db.office import Office
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
@@ -27,6 +31,7 @@ class Customs(Struct, omit_defaults=True):
     """What the operator has chosen for columns, by their headings."""
     sheets: dict[str, str] = {}
     filled: Filled = {}
+    office: Office = Office()
 
     def absorb(self, other: "Customs") -> None:
         _unite(self.extra_values, other.extra_values)
@@ -34,6 +39,7 @@ class Customs(Struct, omit_defaults=True):
             _unite(self.synonyms.setdefault(slot, {}), by_value)
         self.timezone = other.timezone or self.timezone
         self.credit = other.credit or self.credit
+        self.office = self.office if other.office == Office() else other.office
         self.mapping, self.sheets = other.mapping | self.mapping, other.sheets | self.sheets
 
 
@@ -62,6 +68,10 @@ class LastImport(Struct):
     """The one that it replaced. None if it made the town."""
     customs_before: Customs
     customs_after: Customs
+    notes_before: list[Note] = []
+    """Those that it changed or removed."""
+    notes_revision: int = 0
+    """The notebook's revision that it wrote, if any."""
 
 
 @dataclass(slots=True)
@@ -78,10 +88,14 @@ class TownRecord:
     last_import: LastImport | None = None
     edits: dict[int, Edit] = field(default_factory=dict)
     """By a venue's id."""
+    notes: Notebook = NO_NOTES
+    """Read only for an import."""
+    filing: Filing = field(default_factory=Filing)
+    """What an import does to them."""
 
     def build(self) -> Town:
         customs = self.customs
-        return Town(
+        town = Town(
             self.name,
             self.venues,
             customs.extra_values,
@@ -90,3 +104,5 @@ class TownRecord:
             customs.timezone,
             customs.credit,
         )
+        town.office, town.notes = customs.office, self.notes
+        return town

@@ -19,6 +19,7 @@ import sqlalchemy as sa
 from cicerone.errors import Conflict, NotFound
 from cicerone.wire.imports import ImportMemory, LastImportInfo
 from tourist_db.demo import DEMO_CUSTOMS
+from tourist_db.notes import store as notes
 from tourist_db.record import Customs, Edit, LastImport, TownRecord
 from tourist_db.tables import editions, edits, towns, venues
 from tourist_db.town import Town
@@ -144,8 +145,16 @@ def publish(transact: Transact, town: TownRecord) -> None:
             transact(partial(_insert_edits, edition=edition, some=some))
     except Conflict:
         raise Overtaken(town.name) from None  # and the winner has swept this edition away
-    transact(partial(advance, town=town))
+    transact(partial(_switch, town=town))
     town.revision += 1
+
+
+def _switch(connection: sa.Connection, town: TownRecord) -> None:
+    advance(connection, town)
+    if town.filing:
+        town.filing.store(connection, town.name)
+        if notes.revisions(connection)[town.name] != town.notes.revision + 1:
+            raise Overtaken(town.name)
 
 
 def advance(connection: sa.Connection, town: TownRecord) -> None:

@@ -1,6 +1,9 @@
 """A town as an operator sees it."""
 
-from cicerone.wire.towns import SlotInfo, TownDetails, TownInfo
+from msgspec.structs import asdict
+
+from cicerone.wire.towns import OfficeDetails, SlotInfo, TownDetails, TownInfo
+from tourist_db.notes.listing import notes_in_use
 from tourist_db.town import Town
 from tourist_db.vocabulary import HOURS, OPEN
 
@@ -35,6 +38,8 @@ def describe(town: Town, is_default: bool = False) -> TownDetails:
         slots=slots,
         located=int(town.map.located.sum()),
         timezone=town.timezone,
+        office=OfficeDetails(**asdict(town.office)),
+        note_count=len(notes_in_use(town)),
     )
 
 

@@ -22,6 +22,7 @@ from tourist_db.geography import Position, Route
 from tourist_db.hours import Timetable
 from tourist_db.notes.notebook import NO_NOTES, Notebook
 from tourist_db.numbers import Numbers
+from tourist_db.office import Office
 from tourist_db.ontology import index_slot
 from tourist_db.places import Places, places_of
 from tourist_db.ranking import NEAREST_FIRST, ORDERS, Ranking, Viewpoint
@@ -43,6 +44,7 @@ _CLOSED_NOW = wants.none_of([moments.NOW])
 class Town:
     __slots__ = ("__dict__", "__weakref__", "clock", "here")  # see `seen_from`
     notes: Notebook = NO_NOTES
+    office: Office = Office()
     programme: Programme = NO_EVENTS
     _closures: Closures | None = None
 

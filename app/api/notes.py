@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from typing import Annotated
+from urllib.parse import quote
 
-from fastapi import APIRouter, Body, Path, Query
+from fastapi import APIRouter, Body, Path, Query, Response
 from pydantic import ValidationError
 
 from app.api.access import OPERATOR, Server
@@ -18,24 +19,25 @@ from cicerone.wire.notes import (
 )
 from cicerone.wire.turns import Identifier
 from cicerone.wire.validation import explain
-from tourist_db.notes.filing import Directory, Filing, as_sent, file_notes
+from tourist_db.notes.filing import Directory, as_sent, file_notes
 from tourist_db.notes.listing import notes_in_use
+from tourist_db.notes.store import Filing
 from tourist_db.town import Town
 
 EXAMPLE = {"ref": "tips", "kind": "faq", "question": "Do I tip?", "text": "Ten percent is usual."}
 Notes = Annotated[list[Note], Body(max_length=MAX_NOTES_PER_CALL, examples=[[EXAMPLE]])]
 Ref = Annotated[str, Path(max_length=200)]
 
-router = APIRouter(tags=["notes"], prefix="/v1/towns/{town}/notes")
+router = APIRouter(tags=["notes"], prefix="/v1/towns/{town}")
 
 
-@router.post("", dependencies=OPERATOR)
+@router.post("/notes", dependencies=OPERATOR)
 def add_notes(town: Identifier, notes: Notes, server: Server) -> NotesReport:
     """A note replaces any with its `ref`. One whose venue is unknown is skipped and reported."""
     return _file(server, _current(server, town), notes)
 
 
-@router.get("", dependencies=OPERATOR)
+@router.get("/notes", dependencies=OPERATOR)
 def list_notes(
     town: Identifier,
     server: Server,
@@ -51,7 +53,23 @@ def list_notes(
     return NotePage(total=len(notes), items=page)
 
 
-@router.get("/{ref:path}", dependencies=OPERATOR)
+@router.get(
+    "/notes.csv",
+    dependencies=OPERATOR,
+    response_class=Response,
+    responses={200: {"content": {"text/csv": {}}}},
+)
+def export_notes(town: Identifier, server: Server) -> Response:
+    """A file that imports back the same."""
+    from tourist_db.notes.sheets import to_csv
+
+    found = server.catalog.town(town)
+    file = to_csv(as_sent(note, found.venue(note.venue_id)) for note in notes_in_use(found))
+    disposition = f"attachment; filename*=UTF-8''{quote(found.name, safe='')}-notes.csv"
+    return Response(file, 200, {"Content-Disposition": disposition}, "text/csv")
+
+
+@router.get("/notes/{ref:path}", dependencies=OPERATOR)
 def get_note(town: Identifier, ref: Ref, server: Server) -> Note:
     found = server.catalog.town(town)
     if note := found.notes.by_ref.get(ref):
@@ -59,7 +77,7 @@ def get_note(town: Identifier, ref: Ref, server: Server) -> Note:
     raise NotFound(f"{town} has no note {ref!r}. List its notes for the ref.")
 
 
-@router.patch("/{ref:path}", dependencies=OPERATOR)
+@router.patch("/notes/{ref:path}", dependencies=OPERATOR)
 def change_note(town: Identifier, ref: Ref, change: NoteChange, server: Server) -> Note:
     found, changed = _current(server, town), change.model_dump(exclude_unset=True)
     if changed.keys() & {"venue", "venue_id"}:
@@ -73,7 +91,7 @@ def change_note(town: Identifier, ref: Ref, change: NoteChange, server: Server) 
     return get_note(town, ref, server)
 
 
-@router.delete("/{ref:path}", dependencies=OPERATOR, status_code=204)
+@router.delete("/notes/{ref:path}", dependencies=OPERATOR, status_code=204)
 def delete_note(town: Identifier, ref: Ref, server: Server) -> None:
     found = _current(server, town)
     get_note(town, ref, server)

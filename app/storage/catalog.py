@@ -17,6 +17,7 @@ from policy_store.spaces import FORM_SLOTS
 from tourist_db import store as towns
 from tourist_db.events import store as events
 from tourist_db.notes import store as notes
+from tourist_db.notes.listing import name_of
 from tourist_db.town import Town
 
 CACHED_POLICIES = 32
@@ -73,9 +74,9 @@ class Catalog:
             if before := self._listeners.get(town.name):
                 town.notes = before.town.notes
             if town.notes.revision != revisions.get(town.name, 0):
-                town.notes = self._database.run(
-                    partial(notes.read, town=town.name, held=town.notes)
-                )
+                latest = self._database.run(partial(notes.read, town=town.name, held=town.notes))
+                latest.read_ahead(partial(name_of, town), town.notes)
+                town.notes = latest
 
     def refresh_serving(self) -> None:
         with self._serving_lock:

@@ -9,9 +9,10 @@ from cicerone.errors import Invalid
 from policy_store import tables as policy_tables
 from tourist_db import store as towns
 from tourist_db import tables as town_tables
-from tourist_db.demo import DEMO_TOWN, demo_venues
+from tourist_db.demo import DEMO_TOWN, demo_notes, demo_venues
 from tourist_db.events import store as events
 from tourist_db.events import tables as event_tables
+from tourist_db.notes import store as notes
 from tourist_db.notes import tables as note_tables
 
 MIGRATIONS = Path(__file__).parent / "migrations"
@@ -59,6 +60,7 @@ def _create(connection: sa.Connection, revision: str) -> None:
     _version.create(connection, checkfirst=True)
     connection.execute(_version.insert().values(version_num=revision))
     towns.create(connection, DEMO_TOWN, venues := demo_venues())
+    notes.write(connection, DEMO_TOWN, demo_notes())
     events.add_demo(connection, DEMO_TOWN, venues)
 
 

@@ -80,11 +80,13 @@ def carry_out(database: "Database", order: Order) -> Outcome:
     import sqlalchemy as sa
 
     from tourist_db import store
+    from tourist_db.notes import store as notes
 
     options = ImportOptions.model_validate_json(order.options)
     try:
         while True:
             town = database.run(lambda connection: store.read(connection, order.town))
+            town.notes = database.run(lambda connection: notes.read(connection, order.town))
             if order.files is None:
                 outcome = _undo(database, town, options)
             else:
@@ -103,6 +105,7 @@ def carry_out(database: "Database", order: Order) -> Outcome:
 
 def _import(town: "TownRecord", options: ImportOptions, files: list[tuple[str, str]]) -> Outcome:
     from tourist_db.importing.plan import plan
+    from tourist_db.notes.importing import remember
     from tourist_db.record import LastImport
 
     def state() -> object:
@@ -114,18 +117,27 @@ def _import(town: "TownRecord", options: ImportOptions, files: list[tuple[str, s
     report = plan(town, ((name, Path(path).read_bytes()) for name, path in files), options)
     names = [name for name, _ in files]
     town.last_import = LastImport(datetime.now(UTC), names, town.edition, customs, town.customs)
-    return Outcome(town, report, (before, customs) != (state(), town.customs))
+    remember(town, town.last_import)
+    return Outcome(town, report, bool(town.filing) or (before, customs) != (state(), town.customs))
 
 
 def _undo(database: "Database", town: "TownRecord", options: ImportOptions) -> Outcome:
     from tourist_db import store
     from tourist_db.importing import plan, undoing
+    from tourist_db.notes import importing as notes
+    from tourist_db.notes.store import last_written_at
     from tourist_db.record import TownRecord
 
     plan.check_revision(town, options.if_revision)
-    earlier = TownRecord(town.name, edition=undoing.last_import(town).edition)
+    last = undoing.last_import(town)
+    earlier = TownRecord(town.name, edition=last.edition)
     database.run(lambda connection: store.read_edition(connection, earlier))
-    return Outcome(town, undoing.undo(town, earlier, options.dry_run))
+    report = undoing.undo(town, earlier, options.dry_run)
+    if last.notes_revision:
+        untouched = database.run(lambda db: last_written_at(db, town.name, last.notes_revision))
+        notes.undo(town, last, untouched)
+        report.note_changes = town.filing.report
+    return Outcome(town, report)
 
 
 def _main() -> None:

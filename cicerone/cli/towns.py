@@ -11,6 +11,7 @@ from cicerone.cli.common import connect, print_table, printable
 from cicerone.errors import Invalid
 
 if TYPE_CHECKING:
+    from cicerone.wire.notes import NotesReport
     from cicerone.wire.towns import FileReport, ImportReport, TownDetails
 
 SHOWN = 20
@@ -39,7 +40,7 @@ def import_town(
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and change nothing.")] = False,
     replace: Annotated[
-        bool, typer.Option("--replace", help="Delete the venues that are not in the files.")
+        bool, typer.Option("--replace", help="Delete the venues, or notes, not in the files.")
     ] = False,
     overwrite_edits: Annotated[
         bool, typer.Option("--overwrite-edits", help="Let the files win over edits by hand.")
@@ -54,7 +55,7 @@ def import_town(
         str | None, typer.Option(metavar="PLACE", help="Fetch this town from OpenStreetMap.")
     ] = None,
 ) -> None:
-    """Make or update a town from tables, JSON, maps or SQLite: files, folders or zips."""
+    """Make or update a town from tables, JSON, maps, SQLite or Markdown: venues and notes."""
     if undo:
         if files or osm or ontology or map or sheet or replace:
             raise Invalid("--undo takes no files or choices: only --town, and perhaps --dry-run.")
@@ -131,7 +132,7 @@ def show(town: str) -> None:
 def delete(
     town: str, yes: Annotated[bool, typer.Option("--yes", help="Don't ask.")] = False
 ) -> None:
-    """Delete a town's venues and synonyms."""
+    """Delete a town's venues, notes and synonyms."""
     client = connect()
     found = client.towns.get(town)
     if yes or typer.confirm(f"Delete {found.name} and its {_venues(found.venues)}?", abort=True):
@@ -150,6 +151,9 @@ def _say(line: str) -> None:
 def _print_report(report: "ImportReport") -> None:
     for file in report.files:
         _print_file(file)
+    if report.files and all(file.note_count for file in report.files):
+        _print_counts(report, _counts(report.note_changes or report))
+        return
     print()
     _print_town(report.town)
     print()
@@ -163,10 +167,19 @@ def _print_report(report: "ImportReport") -> None:
     _say(f"Visitors can read: {', '.join(report.town.slots)}.")
     if report.withdrawn:
         _say(f"Withdrawn: {', '.join(report.withdrawn)}.")
-    counts = (
+    if report.note_changes:
+        print(f"Notes: {_counts(report.note_changes)}.")
+    _print_counts(report, _counts(report))
+
+
+def _counts(report: "ImportReport | NotesReport") -> str:
+    return (
         f"{report.added:,} added, {report.updated:,} updated, {report.unchanged:,} unchanged, "
         f"{report.removed:,} removed"
     )
+
+
+def _print_counts(report: "ImportReport", counts: str) -> None:
     print(
         f"Dry run, so nothing has changed. It would be: {counts}.\n"
         f"To do just this, add --if-revision {report.revision} in place of --dry-run."
@@ -195,7 +208,11 @@ def _venues(count: int) -> str:
 
 
 def _print_file(file: "FileReport") -> None:
-    _say(f"{file.name}: {_venues(file.venues)}, {file.skipped_count:,} skipped")
+    notes = f"{file.note_count:,} note{'s' * (file.note_count != 1)}"
+    held = notes if file.note_count else _venues(file.venues)
+    _say(f"{file.name}: {held}, {file.skipped_count:,} skipped")
+    if file.note_count and file.left_out:
+        _say(f"  left out: {_some(file.left_out, 8)}")
     if renamed := [f"{c} -> {slot}" for c, slot in file.columns.items() if c.lower() != slot]:
         _say(f"  read as: {', '.join(renamed)}")
     private = defaultdict(list)

@@ -42,3 +42,7 @@ class Notes:
 
     def delete(self, town: str, ref: str) -> None:
         self._connection.send("DELETE", town_path(town, "notes", segment(ref)), repeatable=False)
+
+    def export(self, town: str) -> bytes:
+        """CSV that `towns.import_files` takes back."""
+        return self._connection.send("GET", town_path(town, "notes.csv")).content

@@ -17,6 +17,7 @@ from cicerone.wire.towns import (
     MAX_UPLOAD_BYTES,
     FlatVenue,
     ImportReport,
+    OfficeDetails,
     Synonyms,
     TownDetails,
     TownInfo,
@@ -63,6 +64,11 @@ class Towns:
 
     def get(self, town: str) -> TownDetails:
         return self._connection.call(TownDetails, "GET", town_path(town))
+
+    def change_office(self, town: str, details: Mapping[str, str | None]) -> OfficeDetails:
+        """Details that are left out stay as they are, and None takes one away."""
+        body = to_json({"office": details})
+        return self._connection.call(TownDetails, "PATCH", town_path(town), body).office
 
     def delete(self, town: str) -> None:
         self._connection.send("DELETE", town_path(town), repeatable=False)

@@ -18,26 +18,28 @@ class Note(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     ref: _Words | None = Field(
-        None,
+        default=None,
         max_length=200,
         description="Your own key. Sending it again replaces the note. Without it, one is made "
         "from the venue and the question, or else the text.",
     )
     venue: _Words | None = Field(
-        None, max_length=300, description="A name, in any letter case. Without it: the town."
+        default=None,
+        max_length=300,
+        description="A name, in any letter case. Without it: the town.",
     )
     venue_id: int | None = Field(
-        None, ge=1, lt=2**31, description="Chooses among venues that have the same name."
+        default=None, ge=1, lt=2**31, description="Chooses among venues that have the same name."
     )
     kind: NoteKind = "faq"
     question: _Words | None = Field(
-        None, max_length=MAX_QUESTION, description="A FAQ's question, or a heading."
+        default=None, max_length=MAX_QUESTION, description="A FAQ's question, or a heading."
     )
     text: _Words = Field(min_length=1, max_length=MAX_TEXT)
-    starts: date | None = Field(None, description="The first day on which a notice holds.")
-    ends: date | None = Field(None, description="The last day on which a notice holds.")
+    starts: date | None = Field(default=None, description="The first day on which a notice holds.")
+    ends: date | None = Field(default=None, description="The last day on which a notice holds.")
     hours: _Words | None = Field(
-        None,
+        default=None,
         max_length=500,
         description="A venue's opening hours while a notice with dates holds. Without them it is "
         "closed, and `usual` leaves its hours as they are.",

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from cicerone.wire.imports import ColumnReport, ImportConflict, SheetReport, VenueChange
+from cicerone.wire.notes import NotesReport
 from cicerone.wire.turns import Facts, Identifier
 
 MAX_UPLOAD_BYTES = 128 * 2**20
@@ -15,6 +16,7 @@ VenueFields = Annotated[dict[Identifier, Cell], Field(max_length=200)]
 """Slots and their values, with `latitude` and `longitude`. They are read as a file's row is."""
 Synonyms = dict[Identifier, dict[Identifier, Annotated[list[Identifier], Field(max_length=100)]]]
 """Slot to value to other words for it."""
+Detail = Annotated[str, Field(max_length=300, pattern=r"^[^\x00]*$")] | None
 
 
 class TownInfo(BaseModel):
@@ -33,10 +35,25 @@ class SlotInfo(BaseModel):
     examples: list[str]
 
 
+class OfficeDetails(BaseModel):
+    """How visitors reach a person. Visitors are told all of it."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: Detail = None
+    phone: Detail = None
+    email: Detail = None
+    address: Detail = None
+    hours: Detail = Field(default=None, description="As a venue's opening hours are written.")
+    emergency: Detail = Field(default=None, description="If not that of the time zone's country.")
+
+
 class TownDetails(TownInfo):
     slots: dict[str, SlotInfo]
     located: int = Field(description="The venues that have a position.")
     timezone: str | None
+    office: OfficeDetails = OfficeDetails()
+    note_count: int = Field(default=0, description="Its FAQs, reviews and notices.")
 
 
 class TownSettings(BaseModel):
@@ -46,6 +63,7 @@ class TownSettings(BaseModel):
 
     timezone: Identifier | None = None
     credit: Identifier | None = None
+    office: OfficeDetails = OfficeDetails()
 
 
 FlatVenue = dict[str, str | list[str] | int | float]
@@ -86,8 +104,9 @@ class SkippedRow(BaseModel):
 
 class FileReport(BaseModel):
     name: str
-    unit: str = Field(description="What `row` counts: row, line, record or feature.")
+    unit: str = Field(description="What `row` counts: row, line, record, feature or section.")
     venues: int
+    note_count: int = Field(default=0, description="The FAQs, reviews and notices that it holds.")
     columns: dict[str, str] = Field(description="Each column that was used, and its slot.")
     left_out: list[str] = Field(description="The columns that visitors can't read.")
     details: list[ColumnReport] = Field(description="Every column, in the file's order.")
@@ -111,4 +130,5 @@ class ImportReport(BaseModel):
     withdrawn: list[str] = Field(description="The slots that they can read no longer.")
     files: list[FileReport]
     sheets: list[SheetReport] = []
+    note_changes: NotesReport | None = Field(default=None, description="Where files held notes.")
     notes: list[str]

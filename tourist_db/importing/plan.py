@@ -15,6 +15,8 @@ from tourist_db.importing.readers import files
 from tourist_db.importing.readers.documents import OntologyFile
 from tourist_db.importing.table import Table
 from tourist_db.importing.withdrawing import Withdrawal
+from tourist_db.notes import importing as notes
+from tourist_db.notes.sheets import TELLING_HEADINGS
 from tourist_db.record import Customs, TownRecord
 from tourist_db.vocabulary import key, own_slot, vocabulary
 
@@ -37,7 +39,8 @@ def plan(
     mapping = _with_choices(customs.mapping, options.map)
     customs.sheets = _with_choices(customs.sheets, options.sheets)
     named = [column for column, slot in mapping.items() if slot not in (LEFT_OUT, PUBLISHED)]
-    given = files.read_all(uploads, named, options.encoding)
+    given = files.read_all(uploads, [*named, *TELLING_HEADINGS], options.encoding)
+    of_notes = notes.take_out(given.files, _by_key(customs.sheets))
     for table in (file.tables[0] for file in given.files if len(file.tables) == 1):
         if not (options.type or named) and holds_events(table):
             raise Invalid(
@@ -49,7 +52,7 @@ def plan(
         options, [t for file in given.files for t in file.tables], customs, choices.shown
     )
     customs.mapping = mapping
-    default_type = options.type
+    default_type, venue_options = options.type, options
     for file in given.files:
         if file.ontology:
             _add_values(customs, file.ontology)
@@ -65,11 +68,17 @@ def plan(
         for file in given.files
         if not file.ontology
     ]
-    if not readings and (options.replace or not before):
+    if of_notes and not readings:
+        if not before:
+            raise Invalid(
+                f"Those are notes, and {town.name} has no venues. Import its venues first."
+            )
+        venue_options = options.model_copy(update={"replace": False, "overwrite_edits": False})
+    elif not readings and (options.replace or not before):
         raise Invalid(
             "That is an ontology, with no venues. Import it together with a file of venues."
         )
-    outcome = _update(town, readings, options)
+    outcome = _update(town, readings, venue_options)
     for file in given.files:
         if file.customs:
             customs.absorb(file.customs)
@@ -79,6 +88,10 @@ def plan(
     customs.timezone = customs.timezone or hours.find_timezone(town.venues)
     report = reporting.report(town, before, outcome.listed, options.dry_run)
     report.files = [reporting.of_file(batch) for r in readings for batch in r.batches]
+    if of_notes:
+        report.files += notes.plan(town, of_notes, options.replace)
+        report.note_changes = changes = town.filing.report
+        report.town.note_count += changes.added - changes.removed
     report.sheets = [sheet for reading in readings for sheet in reading.sheets]
     report.conflict_count = len(outcome.conflicts)
     report.conflicts = sorted(outcome.conflicts, key=lambda c: c.kept == "edit")[:SHOWN_CONFLICTS]

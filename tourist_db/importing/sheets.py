@@ -27,7 +27,7 @@ def understand(
 ) -> Reading:
     """`wanted` has the operator's choices, by a sheet's key."""
     reading = Reading()
-    reasons = {table.name: _why_private(table, wanted) for table in tables}
+    reasons = {table.name: why_private(table, wanted) for table in tables}
     reading.private = [table for table in tables if reasons[table.name]]
     shown = [table for table in tables if not reasons[table.name]]
     choices = replace(choices, guess_names=len(shown) == 1)
@@ -52,7 +52,7 @@ def understand(
     return reading
 
 
-def _why_private(table: Table, wanted: Mapping[str, str]) -> str | None:
+def why_private(table: Table, wanted: Mapping[str, str]) -> str | None:
     if not table.sheet or (choice := wanted.get(key(table.sheet))) == PUBLISHED:
         return None
     if choice == LEFT_OUT:

@@ -1,10 +1,8 @@
 """Filing notes as an operator sends them: each finds its venue, and new words get their vectors."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
 
-import sqlalchemy as sa
 from msgspec.structs import replace
 
 from cicerone.acts import canonical
@@ -12,10 +10,12 @@ from cicerone.errors import Invalid, TooLarge
 from cicerone.wire import notes as wire
 from tourist_db import schedule
 from tourist_db.closures import USUAL
-from tourist_db.notes import passages, store
+from tourist_db.notes import passages
 from tourist_db.notes.note import REVIEW, Note
 from tourist_db.notes.notebook import Notebook
+from tourist_db.notes.store import Filing
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import key
 
 IDS_SHOWN = 5
 
@@ -31,6 +31,9 @@ class Directory:
 
     def name_of(self, venue_id: int | None) -> str:
         return "" if venue_id is None else self._by_id[venue_id].name
+
+    def has(self, name: str) -> bool:
+        return _bare(name) in self._by_name
 
     def find(self, name: str | None, venue_id: int | None) -> int | None:
         """The id of the venue that a note names, or None for the town."""
@@ -51,41 +54,31 @@ class Directory:
 
 
 def _bare(name: str) -> str:
-    """A name without what people leave out of one: "the", spaces and punctuation."""
-    name = canonical(name).removeprefix("the ").replace("&", "and")
-    return "".join(filter(str.isalnum, name)) or name
+    """A name without what people leave out of one: "the", accents, spaces and punctuation."""
+    return key(canonical(name).removeprefix("the ").replace("&", "and"))
 
 
-@dataclass(slots=True)
-class Filing:
-    """The changes that some notes make to a town's notebook."""
-
-    written: list[Note] = field(default_factory=list)
-    removed: list[str] = field(default_factory=list)
-    report: wire.NotesReport = field(default_factory=wire.NotesReport)
-
-    def store(self, connection: sa.Connection, town: str) -> None:
-        if self.written or self.removed:
-            store.write(connection, town, self.written, self.removed)
-
-
-def file_notes(
-    given: Iterable[wire.Note], directory: Directory, held: Notebook, source: str | None = None
-) -> Filing:
+def file_notes(given: Iterable[wire.Note], directory: Directory, held: Notebook) -> Filing:
     """Work out what to store. Of notes with one ref, the last counts."""
-    filing, notes = Filing(), {}
+    skipped, notes = [], {}
     for sent in given:
         try:
-            note = _note_of(sent, directory, source)
+            note = draft(sent, directory)
             notes[note.ref] = note
         except Invalid as error:
             ref = sent.ref or (sent.question or sent.text)[:60]
-            filing.report.skipped.append(
-                wire.SkippedNote(ref=ref, venue=sent.venue, reason=str(error))
-            )
+            skipped.append(wire.SkippedNote(ref=ref, venue=sent.venue, reason=str(error)))
+    filing = file_drafts(notes, directory, held)
+    filing.report.skipped = skipped
+    return filing
+
+
+def file_drafts(notes: Mapping[str, Note], directory: Directory, held: Notebook) -> Filing:
+    """The same for notes, by their refs, that have found their venues."""
+    filing = Filing()
     for ref, note in notes.items():
         old = held.by_ref.get(ref)
-        if old and replace(old, vectors=b"", source=source) == note:
+        if old and replace(old, vectors=b"", source=note.source) == note:
             filing.report.unchanged += 1
             continue
         filing.report.added += old is None
@@ -98,9 +91,10 @@ def file_notes(
     return filing
 
 
-def _note_of(sent: wire.Note, directory: Directory, source: str | None) -> Note:
+def draft(sent: wire.Note, directory: Directory, source: str | None = None) -> Note:
+    """The note to store, as yet without its vectors."""
     venue_id = directory.find(sent.venue, sent.venue_id)
-    ref = sent.ref or _made_ref(sent, venue_id)
+    ref = sent.ref or made_ref(sent, venue_id)
     question, hours = sent.question or None, sent.hours or None
     if hours and hours.lower() != USUAL and not schedule.read(hours):
         raise Invalid(f"The hours {hours!r} can't be read. Write them as Mo-Fr 10:00-16:00.")
@@ -109,7 +103,7 @@ def _note_of(sent: wire.Note, directory: Directory, source: str | None) -> Note:
     )
 
 
-def _made_ref(sent: wire.Note, venue_id: int | None) -> str:
+def made_ref(sent: wire.Note, venue_id: int | None) -> str:
     """The same for the same question, so that a new answer replaces the old one."""
     words = sent.question if sent.question and sent.kind != REVIEW else sent.text
     identity = f"{venue_id} {sent.starts} {canonical(words)}"

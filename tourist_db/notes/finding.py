@@ -23,7 +23,7 @@ Heard = Mapping[str, float]
 
 HYPOTHESES = 3
 """Of an N-best list, the most that are looked up."""
-ANSWERS, REMARKS = 0.0, -1.0
+ANSWERS, REMARKS = 0.0, -1.5
 """The log odds from which a FAQ, and a review's sentence, is quoted."""
 PLAINLY = 1.5
 """The same for what was not written to answer it: a description, or the town's note on a venue."""
@@ -77,13 +77,21 @@ def about_town(town: Town, heard: Heard) -> list[Quote]:
     return answer or _opinions(shelf.reviews, asking)
 
 
-def about_venue(town: Town, venue: Venue, heard: Heard, reviews: bool = True) -> list[Quote]:
+def stated_by(town: Town, venue: Venue, heard: Heard) -> list[Quote]:
+    """The venue's FAQ or notice that plainly answers a question about the town, or nothing."""
+    if not town.notes.about(venue.id) or not (asking := Asking(heard, venue.name)).queries:
+        return []
+    shelf = town.notes.shelf(venue.id, venue.name)
+    return _answer(shelf.answers, asking, town.clock.now().date(), PLAINLY)
+
+
+def about_venue(town: Town, venue: Venue, heard: Heard) -> list[Quote]:
     """What answers a question about a venue, best first: its own notes, and then the town's."""
     description = venue.first(DESCRIPTION)
     if not (town.notes or description) or not (asking := Asking(heard, venue.name)).queries:
         return []
     shelf, today = town.notes.shelf(venue.id, venue.name), town.clock.now().date()
-    opinions = shelf.reviews if reviews else _NO_REMARKS
+    opinions = shelf.reviews
     # Only visitors can say whether the wifi is good, and only the owner whether there is any.
     if asking.queries[0].seeks_opinions:
         found = _opinions(opinions, asking) or _answer(shelf.answers, asking, today, ANSWERS)
@@ -144,7 +152,9 @@ def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
             break
         note, sentence = shelf.notes[number], shelf.sentences[number]
         if note.ref not in quotes:
-            quotes[note.ref] = Quote(note, sentence, _leaning(sentence, asking.queries[0].for_reviews))
+            quotes[note.ref] = Quote(
+                note, sentence, _leaning(sentence, asking.queries[0].for_reviews)
+            )
     return list(quotes.values())
 
 
@@ -165,6 +175,3 @@ def _described(shelf: Remarks, asking: Asking) -> list[Quote]:
 @lru_cache(256)
 def _description(text: str, name: str) -> Remarks:
     return Remarks([Note("", None, NOTICE, None, text)], name)
-
-
-_NO_REMARKS = Remarks([], "")

@@ -21,7 +21,8 @@ class Scorer:
     """A weight for each hidden unit, and then a bias."""
 
     def units(self, features: Floats) -> Floats:
-        return np.tanh(features @ self.hidden[:-1] + self.hidden[-1])
+        units: Floats = np.tanh(features @ self.hidden[:-1] + self.hidden[-1])
+        return units
 
     def odds(self, features: Floats) -> Floats:
         """For each row of features, the log odds of quoting that passage rather than none."""

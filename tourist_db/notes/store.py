@@ -1,15 +1,33 @@
 """Notes in SQL. Every change raises the revision of the town's notebook."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 from msgspec.structs import asdict
 
+from cicerone.wire.notes import NotesReport
 from tourist_db.notes.note import Note
 from tourist_db.notes.notebook import NO_NOTES, Notebook
 from tourist_db.notes.tables import notebooks, notes
 
 REFS_PER_STATEMENT = 500
+
+
+@dataclass(slots=True)
+class Filing:
+    """The changes that some notes make to a town's notebook."""
+
+    written: list[Note] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    report: NotesReport = field(default_factory=NotesReport)
+
+    def __bool__(self) -> bool:
+        return bool(self.written or self.removed)
+
+    def store(self, connection: sa.Connection, town: str) -> None:
+        if self:
+            write(connection, town, self.written, self.removed)
 
 
 def revisions(connection: sa.Connection) -> dict[str, int]:
@@ -25,7 +43,7 @@ def read(connection: sa.Connection, town: str, held: Notebook = NO_NOTES) -> Not
         return held
     if revision < held.revision:  # the database was restored
         held = NO_NOTES
-    columns = [notes.c[field] for field in Note.__struct_fields__]
+    columns = [notes.c[name] for name in Note.__struct_fields__]
     newer = sa.select(*columns).where(notes.c.town == town, notes.c.revision > held.revision)
     known = held.by_ref | {row.ref: Note(*row) for row in connection.execute(newer)}
     refs = sorted(connection.scalars(sa.select(notes.c.ref).where(notes.c.town == town)))
@@ -44,6 +62,12 @@ def write(
     if written:
         rows = [{"town": town, "revision": revision, **asdict(note)} for note in written]
         connection.execute(notes.insert(), rows)
+
+
+def last_written_at(connection: sa.Connection, town: str, revision: int) -> set[str]:
+    """The refs of the notes that have not changed since that revision wrote them."""
+    query = sa.select(notes.c.ref).where(notes.c.town == town, notes.c.revision == revision)
+    return set(connection.scalars(query))
 
 
 def forget_venue(connection: sa.Connection, town: str, venue_id: int) -> None:

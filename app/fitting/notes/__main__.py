@@ -1,4 +1,4 @@
-"""`python -m app.fitting.notes DATA OUTPUT`: fit the scorers of `tourist_db/data/note_scorers.json`.
+"""`python -m app.fitting.notes DATA OUTPUT`: fit `tourist_db/data/note_scorers.json` anew.
 
 DATA is the folder of public data, with `notes/` and `questions/`.
 """

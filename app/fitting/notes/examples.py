@@ -63,7 +63,9 @@ def faq_examples(data: Path, random: Random) -> Iterator[Example]:
             found = shelf.answers.candidates(query)
             labels = [shelf.topics[number] for number in found.numbers]
             right = np.array([own[:1] == [topic] for own in labels])
-            apart = np.array([bool(own) and all(t.family != topic.family for t in own) for own in labels])
+            apart = np.array(
+                [bool(own) and all(t.family != topic.family for t in own) for own in labels]
+            )
             rival = np.array([bool(own) and own[0].family == topic.family for own in labels])
             if right.any():
                 yield Example(found.features[apart | rival], right[apart | rival])
@@ -75,7 +77,9 @@ def _has(shelf: LabelledShelf, topic: Topic) -> bool:
 
 
 def _query(question: str, name: str, random: Random) -> Query:
-    query = Query(spoken(question, name, random) if random.random() < SPOKEN_SHARE else question, name)
+    query = Query(
+        spoken(question, name, random) if random.random() < SPOKEN_SHARE else question, name
+    )
     if random.random() < UNLISTED_SHARE:
         query.subjects[:] = 0
     return query
@@ -83,7 +87,9 @@ def _query(question: str, name: str, random: Random) -> Query:
 
 def _public_shelves(data: Path) -> list[LabelledShelf]:
     return [
-        LabelledShelf(name, Answers(notes, name), [topics_of(n.question or "", name) for n in notes])
+        LabelledShelf(
+            name, Answers(notes, name), [topics_of(n.question or "", name) for n in notes]
+        )
         for name, notes in by_venue(data, "cambridge_faqs").items()
         if not is_held_out(name)
     ]
@@ -113,7 +119,9 @@ def review_examples(data: Path, random: Random) -> Iterator[Example]:
             bears = np.array([note.ref in line["refs"] for note in shelf.notes])
             marked = [any(s in m or m in s for m in line["sentences"]) for s in shelf.sentences]
             if (right := bears & np.array(marked)).any():
-                yield from _with_and_without(shelf, _query(line["text"], name, random), right, bears)
+                yield from _with_and_without(
+                    shelf, _query(line["text"], name, random), right, bears
+                )
         for file, count in (("aspects", len(topics("aspects"))), ("topics", 12)):
             labels = [topics_of(sentence, name, file) for sentence in shelf.sentences]
             for topic in random.sample([t for t in topics(file) if t.marks], count):
@@ -124,7 +132,9 @@ def review_examples(data: Path, random: Random) -> Iterator[Example]:
                 yield from _with_and_without(shelf, query, right, bears)
 
 
-def _with_and_without(shelf: Remarks, query: Query, right: Flags, bears: Flags) -> Iterator[Example]:
+def _with_and_without(
+    shelf: Remarks, query: Query, right: Flags, bears: Flags
+) -> Iterator[Example]:
     if query.terms:
         features = shelf.candidates(query).features
         if right.any():

@@ -14,6 +14,7 @@ from cicerone.errors import Invalid, TooLarge
 from tourist_db.importing.readers import delimited, documents, sqlite, workbooks, xml_maps
 from tourist_db.importing.readers.documents import Contents
 from tourist_db.importing.table import Table, naming
+from tourist_db.notes import pages
 
 MAX_UNPACKED_BYTES = 512 * 2**20
 MAX_TABLES = 1000
@@ -27,7 +28,9 @@ NO_DATA = ("index.json", "context.jsonld", "datapackage.json")
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 RIVALS = ("cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp932")
 """Too easily mistaken for each other to be read on a guess."""
-FORMATS = "CSV, TSV, xlsx, xls, ods, JSON, JSON-LD, GeoJSON, KML, GPX, SQLite or a zip of them"
+FORMATS = (
+    "CSV, TSV, xlsx, xls, ods, JSON, JSON-LD, GeoJSON, KML, GPX, SQLite, Markdown or a zip of them"
+)
 _JSON = re.compile(r'\s*(\{\s*("|\}|$)|\[\s*([\[\]{"\d]|$))')
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
@@ -145,6 +148,8 @@ def _read(name: str, data: bytes, mapped: Collection[str], encoding: str | None)
         if data.startswith(signature):
             raise Invalid(f"it is {kind}. Give {FORMATS}.")
     text = text_of(data, encoding)
+    if pages.is_page(name, text):
+        return Contents(name, [pages.read(name, text)])
     if text.lstrip().startswith("<"):
         if not xml_maps.is_map(text):
             raise Invalid(f"it is HTML or XML. Give {FORMATS}.")
