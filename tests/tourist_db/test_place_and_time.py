@@ -187,6 +187,7 @@ def test_at_takes_the_token_and_a_real_time(server, harbour):
         ),
         ("is Orchid open on Tuesday at 836pm?", "open on Tuesday at 8:36 pm, until 10 pm"),
         ("is Orchid open on Christmas Day?", "Saturday 25 December, from 6 pm to 10 pm. Those are"),
+        ("is Lotus open tomorrow after lunch?", "open on Tuesday afternoon after lunch, from noon"),
         ("is Orchid open the day after tomorrow?", "open on Wednesday"),
         ("is Lotus open Saturday night at 1?", "open on Saturday night at 1 am, until 2 am"),
         ("is Lotus open this weekend?", "from noon to 2 am. It is closed on Sunday, until noon on"),

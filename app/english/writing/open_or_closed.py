@@ -30,7 +30,7 @@ def open_or_closed(town: Town, venue: Venue, it: str, about: str | None) -> str:
     is_open = openings.is_open(index, span) if span else None
     if is_open is None or span is None:
         hours = "".join(f" {tell_hours('it', text)}" for text in venue.values(HOURS))
-        return f"I'm afraid I don't know whether {it} is open {asked}.{hours}"
+        return f"I'm afraid I don't know whether {it} is open {asked}.{_doubt(town, venue, span)}{hours}"
     if span.days == 2 and span.is_whole_days:
         first, second = (str(Span(day)) for day in span.dates)
         return (
@@ -43,6 +43,8 @@ def open_or_closed(town: Town, venue: Venue, it: str, about: str | None) -> str:
     if is_open:
         holiday = "" if openings.notice(index, span.day) else _holiday(openings, venue, span)
         hours = _until(line, span.start) if span.is_instant else _that_day(openings, index, span)
+        if hours and " between " in asked:
+            hours = f": its hours then are{hours[1:]}"
         return sentence(f"{it} is open {asked}{hours}.{holiday}")
     opens = _first(line.possible, span.end)
     if opens is None or not line.sure >> opens & 1:
@@ -50,6 +52,14 @@ def open_or_closed(town: Town, venue: Venue, it: str, about: str | None) -> str:
     day = span.day + timedelta(opens // DAY)
     later = "" if day == span.day else f" {on_day(day, today)}"
     return sentence(f"{it} is closed {asked}, until {clock_time(opens)}{later}.")
+
+
+def _doubt(town: Town, venue: Venue, span: Span | None) -> str:
+    hours = schedule.read(venue.first(HOURS))
+    in_doubt = (
+        span and hours and hours.minds_holidays and town.openings.holidays.holds(span.day) is None
+    )
+    return " It may be a public holiday here." if in_doubt else ""
 
 
 def _first(minutes: int, since: int) -> int | None:

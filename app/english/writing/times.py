@@ -10,7 +10,11 @@ MONTHS = (
     "October", "November", "December",
 )  # fmt: skip
 
-_PARTS = {times: part for part, times in PARTS_OF_DAY.items()} | {TONIGHT: "night"}
+_PARTS = {times: part for part, times in PARTS_OF_DAY.items()} | {
+    TONIGHT: "night",
+    "07:00-10:30": "morning for breakfast",
+    "14:00-17:00": "afternoon after lunch",
+}
 _PARTS_OF_A_DATE = {"lunchtime": "at lunchtime", "night": "at night", "late": "late at night"}
 
 
