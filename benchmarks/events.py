@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.harness import Clock, header, row, running
 from cicerone import Act, ScoredActs, Turn
 from cicerone.wire.events import MAX_EVENTS, MAX_REPEATING, Event
-from tourist_db.events.subjects import meaning_of, subject_of
+from tourist_db.events.subjects import meanings_of, subject_of
 
 LISTINGS = Path(__file__).with_name("events.txt")
 """A title, a description and the subjects that it fits; `?` marks one that could go either way."""
@@ -29,7 +29,7 @@ def subjects():
     asked = {label.lstrip("?") for _, labels in labelled for label in labels}
     counts = Counter()
     for event, labels in labelled:
-        meaning = meaning_of(event)
+        [meaning] = meanings_of([event])
         for subject in asked - {label[1:] for label in labels if label.startswith("?")}:
             counts[subject in labels, subject_of(subject).fits(event, meaning)] += 1
     print(f"{len(labelled)} listings, {len(asked)} subjects")

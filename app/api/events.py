@@ -141,8 +141,8 @@ def whats_on(
     if when and not value:
         raise Invalid("`when` takes `tonight`, `weekend`, a day such as `sunday`, or a date.")
     subject = subject_of(canonical(about or ""))
-    showings = editing.on_offer(found, moments.span(value or "", found.clock))
-    fitting = (s for s in showings if subject.fits(s.entry.event, s.entry.meaning))
+    span = moments.span(value or "", found.clock)
+    fitting = editing.on_offer(found, span, lambda entry: subject.fits(entry.event, entry.meaning))
     return [
         Showing(event=editing.as_listed(found, showing.entry), start=start, end=end)
         for showing in islice(fitting, limit)

@@ -79,13 +79,10 @@ def _search(now: Situation, search: EventSearch) -> Move:
     ]
     for rung in (rung for rung, applies in rungs if applies):
         time, subject = None if rung == "later" else span, "" if rung == "other" else search.subject
-        sureness = None if rung == "may fit" else True
-        about = subject_of(subject)
         found = (
             showing
-            for showing in _unseen(town, search, time)
-            if about.fits(showing.entry.event, showing.entry.meaning) is sureness
-            and not (rung == "later" and span and showing.when.start < span.begins)
+            for showing in _unseen(town, search, time, subject, None if rung == "may fit" else True)
+            if not (rung == "later" and span and showing.when.start < span.begins)
         )
         if showings := list(islice(found, AT_ONCE + 1)):
             named = showings[: 1 if rung == "later" else AT_ONCE]
@@ -94,12 +91,15 @@ def _search(now: Situation, search: EventSearch) -> Move:
     return _move(town, EventsTold(search, [], "none"))
 
 
-def _unseen(town: Town, search: EventSearch, span: moments.Span | None) -> Iterator[Showing]:
-    venues = town.everything
+def _unseen(
+    town: Town, search: EventSearch, span: moments.Span | None, subject: str, verdict: bool | None
+) -> Iterator[Showing]:
+    """The events not yet named on which the subject gives this verdict."""
+    venues, fits = town.everything, subject_of(subject).fits
     for slot, want in search.places.items():
         landmark = town.landmark(want) if slot == NEAR else None
         venues &= town.having(slot, want) | town.set_of_ids([landmark.id] if landmark else [])
-    for showing in on_offer(town, span):
+    for showing in on_offer(town, span, lambda entry: fits(entry.event, entry.meaning) is verdict):
         venue = venue_of(town, showing.entry) if search.places else None
         is_there = not search.places or (venue and town.set_of_ids([venue.id]) & venues)
         if is_there and showing.entry.ref not in search.told:

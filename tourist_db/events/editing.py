@@ -1,6 +1,6 @@
 """Brings events into a town's programme. Nothing is stored here."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
@@ -10,7 +10,7 @@ from cicerone.wire.events import MAX_EVENTS, MAX_REPEATING, Event, EventReport
 from cicerone.wire.towns import SkippedRow
 from tourist_db.events import timing
 from tourist_db.events.programme import Entry, Programme, Showing
-from tourist_db.events.subjects import meaning_of
+from tourist_db.events.subjects import meanings_of
 from tourist_db.moments import Span
 from tourist_db.town import Town
 from tourist_db.venue import Venue
@@ -64,11 +64,13 @@ def plan(
     gone = held.keys() - found.keys() - kept if replace else set()
     after = {ref: entry.event for ref, entry in held.items() if ref not in gone}
     _check_size((after | {ref: event for ref, (event, _) in found.items()}).values())
-    entries = [
-        Entry(event, venue_id, meaning_of(event))
+    changed = [
+        (event, venue_id)
         for ref, (event, venue_id) in found.items()
         if ref not in held or (held[ref].event, held[ref].venue_id) != (event, venue_id)
     ]
+    meanings = meanings_of([event for event, _ in changed]) if changed else []
+    entries = [Entry(*placed, meaning) for placed, meaning in zip(changed, meanings, strict=True)]
     added = len(found.keys() - held.keys())
     report = EventReport(
         added=added,
@@ -92,9 +94,11 @@ def is_orphaned(town: Town, entry: Entry) -> bool:
     return entry.venue_id is not None and venue_of(town, entry) is None
 
 
-def on_offer(town: Town, span: Span | None = None) -> Iterator[Showing]:
-    """What is on within a span, or from now on."""
-    showings = town.programme.showings(town.clock.now(), span)
+def on_offer(
+    town: Town, span: Span | None = None, keep: Callable[[Entry], object] = bool
+) -> Iterator[Showing]:
+    """What is on within a span, or from now on, of the events that `keep` passes."""
+    showings = town.programme.showings(town.clock.now(), span, keep)
     return (showing for showing in showings if not is_orphaned(town, showing.entry))
 
 

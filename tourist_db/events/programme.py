@@ -1,6 +1,6 @@
 """A town's events, indexed by time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 
 import numpy as np
@@ -96,7 +96,9 @@ class Programme:
         entries, starts, ends, has_times = table[np.argsort(table[:, 1], kind="stable")].T.copy()
         return _Index(entries, starts, ends, has_times.astype(bool))
 
-    def showings(self, now: datetime, span: Span | None = None) -> Iterator[Showing]:
+    def showings(
+        self, now: datetime, span: Span | None, keep: Callable[[Entry], object]
+    ) -> Iterator[Showing]:
         """The first showing of each event within a span, or from now on. None is over.
 
         Those with times come first, the earliest first. One with no end is over once it starts.
@@ -106,11 +108,13 @@ class Programme:
         wanted = (index.ends > minute) | (index.starts >= minute)
         rows = np.flatnonzero(wanted & _within(index, span) if span else wanted)
         rows = rows[np.sort(np.unique(index.entries[rows], return_index=True)[1])]
-        for row in rows[np.argsort(~index.has_times[rows], kind="stable")] if span else rows:
-            start, end = (
-                datetime.min + int(at[row]) * _MINUTE for at in (index.starts, index.ends)
-            )
-            yield Showing(self.entries[index.entries[row]], Occurrence(start, end))
+        rows = rows[np.argsort(~index.has_times[rows], kind="stable")] if span else rows
+        for row, number in zip(rows.tolist(), index.entries[rows].tolist(), strict=True):
+            if keep(entry := self.entries[number]):
+                start, end = (
+                    datetime.min + at.item(row) * _MINUTE for at in (index.starts, index.ends)
+                )
+                yield Showing(entry, Occurrence(start, end))
 
 
 NO_EVENTS = Programme()

@@ -6,6 +6,7 @@ sorted into the kinds of `data/event_kinds.toml`, where a kind has many examples
 
 import re
 import tomllib
+from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
@@ -84,18 +85,19 @@ class _Kinds:
     def __init__(self) -> None:
         text = files("tourist_db").joinpath("data/event_kinds.toml").read_text("utf-8")
         self.entries = tomllib.loads(text)
-        self.names, self.examples = (
-            {
-                phrase.strip(): kind
-                for kind, e in self.entries.items()
-                for phrase in e[part].split(",")
-            }
+        names, self.examples = (
+            [
+                (phrase.strip(), kind)
+                for kind, entry in self.entries.items()
+                for phrase in entry[part].split(",")
+            ]
             for part in ("names", "examples")
         )
-        self.by_words = {_stems(name): kind for name, kind in self.names.items()}
-        self.cues = {
-            _stems(example): kind for example, kind in self.examples.items()
-        } | self.by_words
+        self.names = dict(names)
+        owners = [kind for _, kind in self.examples]
+        self._first_example = {kind: owners.index(kind) for kind in self.entries}
+        self.by_words = {_stems(name): kind for name, kind in names}
+        self.cues = [(_stems(phrase), kind) for phrase, kind in (*names, *self.examples)]
         self.audiences = {kind for kind, entry in self.entries.items() if entry.get("audience")}
 
     @cached_property
@@ -104,29 +106,43 @@ class _Kinds:
 
     @cached_property
     def example_vectors(self) -> Vectors:
-        return encoder().vectors(list(map(_gist, self.examples)))
+        return encoder().vectors([_gist(example) for example, _ in self.examples])
 
     def widened(self, kinds: set[str]) -> list[str]:
         return sorted(kinds.union(*(self.entries[kind].get("within", ()) for kind in kinds)))
 
     def closeness(self, vectors: Vectors) -> dict[str, float]:
         """Per kind, the best cosine between any of these and one of its examples."""
-        best: dict[str, float] = {}
-        cosines = (self.example_vectors @ vectors.T).max(axis=1).tolist()
-        for kind, cosine in zip(self.examples.values(), cosines, strict=True):
-            best[kind] = max(cosine, best.get(kind, 0.0))
-        return best
+        cosines = (self.example_vectors @ vectors.T).max(axis=1)
+        best = np.maximum.reduceat(cosines, list(self._first_example.values()))
+        return dict(zip(self._first_example, best.tolist(), strict=True))
 
 
 _kinds = cache(_Kinds)
 
 
-def meaning_of(event: Event) -> Meaning:
-    table, clauses = _kinds(), _affirmed(event.description)[:MAX_CLAUSES]
-    whole = ". ".join(filter(None, [event.title, event.category, *clauses]))
-    vectors = encoder().vectors(
-        [*map(_gist, filter(None, [whole, event.title, event.category, *clauses]))]
-    )
+def meanings_of(events: Sequence[Event]) -> list[Meaning]:
+    texts = [_texts(event) for event in events]
+    vectors = encoder().vectors([text for own in texts for text in own])
+    ends = np.cumsum([len(own) for own in texts]).tolist()
+    return [
+        _meaning(event, vectors[end - len(own) : end])
+        for event, own, end in zip(events, texts, ends, strict=True)
+    ]
+
+
+def _texts(event: Event) -> list[str]:
+    """The whole listing, and then its parts."""
+    parts = [
+        event.title,
+        *filter(None, [event.category]),
+        *_affirmed(event.description)[:MAX_CLAUSES],
+    ]
+    return list(dict.fromkeys(map(_gist, [". ".join(parts), *parts])))
+
+
+def _meaning(event: Event, vectors: Vectors) -> Meaning:
+    table = _kinds()
     # A title alone misleads ("Rock Pool Safari"), and so does a clause, so the whole has most say.
     overall, in_part = table.closeness(vectors[:1]), table.closeness(vectors)
     scores = {k: (overall[k] + in_part[k]) / 2 for k in overall if k not in table.audiences}
@@ -136,7 +152,7 @@ def meaning_of(event: Event) -> Meaning:
     possible |= {kind for kind in table.audiences if in_part[kind] >= MAY_BE_FOR_AUDIENCE}
     sure = {kind for kind in possible if scores.get(kind, in_part[kind]) >= IS_OF_KIND}
     stated = _stated(event)
-    for kind in {kind for words, kind in table.cues.items() if words <= stated}:
+    for kind in {kind for words, kind in table.cues if words <= stated}:
         if kind in table.audiences:
             (sure if in_part[kind] >= MAY_BE_FOR_AUDIENCE else possible).add(kind)
         elif scores[kind] >= floor - ALLOWANCE_IF_NAMED:
@@ -145,7 +161,7 @@ def meaning_of(event: Event) -> Meaning:
     for_adults = _FOR_ADULTS.search(f"{event.title}. {event.description or ''}")
     barred = table.audiences if for_adults else set()
     sure, possible = sure - barred, (sure | possible) - barred
-    return Meaning(table.widened(sure), table.widened(possible), vectors[0], stated)
+    return Meaning(table.widened(sure), table.widened(possible), vectors[0].copy(), stated)
 
 
 def meaning_by_category(event: Event) -> Meaning:

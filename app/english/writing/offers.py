@@ -34,7 +34,9 @@ def offer(now: Situation, move: Move) -> str:
     told |= {"pricerange"} if PRICE in told else set()
     name = title(venue.name)
     what = with_article(venue_phrase(now.town, venue, now.goal, told, move.brief))
-    if move.kind != "offer_another":
+    if _is_unnamed(venue) and not move.seen_before:
+        text = f"There is {'also ' * (move.kind == 'offer_another')}{what}."
+    elif move.kind != "offer_another":
         text = f"{name} is {what}."
     elif move.seen_before:
         text = f"That was all of them, so we're back at {name}, {what}."
@@ -44,6 +46,11 @@ def offer(now: Situation, move: Move) -> str:
         )
     standing = _standing(now, venue) if move.kind == "offer" else ""
     return " ".join(filter(None, [text, standing, reasons(now, move, venue)]))
+
+
+def _is_unnamed(venue: Venue) -> bool:
+    """A service that is called only what it is: "Cash machine", "Public toilet"."""
+    return set(venue.name.lower().split()) - {"public", "point"} == set(venue.first("type").split())
 
 
 def reasons(now: Situation, move: Move, venue: Venue) -> str:

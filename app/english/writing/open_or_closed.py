@@ -30,7 +30,8 @@ def open_or_closed(town: Town, venue: Venue, it: str, about: str | None) -> str:
     is_open = openings.is_open(index, span) if span else None
     if is_open is None or span is None:
         hours = "".join(f" {tell_hours('it', text)}" for text in venue.values(HOURS))
-        return f"I'm afraid I don't know whether {it} is open {asked}.{_doubt(town, venue, span)}{hours}"
+        doubt = _doubt(town, venue, span)
+        return f"I'm afraid I don't know whether {it} is open {asked}.{doubt}{hours}"
     if span.days == 2 and span.is_whole_days:
         first, second = (str(Span(day)) for day in span.dates)
         return (
