@@ -8,6 +8,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
 from app.api.access import OPERATOR, Server
+from app.api.review import ALL_DAYS, Days, since
 from app.storage import log
 from app.storage.database import Database
 from cicerone.records import encode
@@ -43,16 +44,26 @@ def export_log(
     server: Server,
     town: Identifier | None = None,
     rated: bool = False,
+    days: Days = ALL_DAYS,
     limit: Annotated[int, Query(ge=1)] = 10**9,
 ) -> JSONLines:
     """Visitors' dialogues as a corpus, one a line, newest first. `rated`: those with feedback."""
-    return JSONLines(_lines(server.database, town, rated, limit))
+    return JSONLines(_lines(server.database, town, rated, since(days), limit))
 
 
-def _lines(database: Database, town: str | None, rated: bool, limit: int) -> Iterator[bytes]:
+def _lines(
+    database: Database, town: str | None, rated: bool, start: float, limit: int
+) -> Iterator[bytes]:
     before = None
     while page := database.run(
-        partial(log.read_corpus, town=town, rated=rated, before=before, limit=min(limit, PAGE))
+        partial(
+            log.read_corpus,
+            town=town,
+            rated=rated,
+            since=start,
+            before=before,
+            limit=min(limit, PAGE),
+        )
     ):
         yield b"".join(encode(line) + b"\n" for line in page)
         before, limit = page[-1].id, limit - len(page)

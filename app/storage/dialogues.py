@@ -11,20 +11,21 @@ import sqlalchemy as sa
 
 from app.dialogue.here_and_now import without_positions
 from app.dialogue.state import DialogueState
+from app.storage.judging import AnsweredTurn, Miss, misses_of, outcome_after
 from app.storage.states import decode_state
-from app.storage.tables import GREETED, OFFERED, SPOKEN, dialogues, turns
-from cicerone.acts import ScoredActs
+from app.storage.tables import GREETED, OFFERED, SPOKEN, Outcome, dialogues, shortfalls, turns
 from cicerone.errors import Unavailable, UnknownDialogue
 from cicerone.records import encode
 from cicerone.wire.dialogues import MAX_TURNS_PER_DIALOGUE
-from cicerone.wire.turns import Decision, Reply, Utterance
+from cicerone.wire.turns import Utterance
 
 _WANTED = dialogues.c.id.in_(sa.bindparam("ids", expanding=True))
-_READ = sa.select(*dialogues.c["id", "town", "state", "stage", "updated_at"]).where(_WANTED)
+_READ = sa.select(dialogues).where(_WANTED)
 _LOCK = sa.select(*dialogues.c["id", "turns"]).where(_WANTED).with_for_update(skip_locked=True)
 _START = dialogues.insert()
 _UPDATE = dialogues.update().where(dialogues.c.id == sa.bindparam("dialogue_id"))
 _APPEND = turns.insert()
+_NOTE_SHORTFALL = shortfalls.insert()
 
 
 class DialogueBusy(Unavailable):
@@ -41,20 +42,9 @@ class StoredDialogue(msgspec.Struct, gc=False):
     """Differs from the state's once that town has been deleted."""
     state: DialogueState
     stage: int
+    outcome: int
+    spoken: int
     updated_at: float
-
-
-class AnsweredTurn(msgspec.Struct, gc=False):
-    """All that is stored of a turn."""
-
-    said: Utterance
-    sender: str | None
-    understood: list[ScoredActs] | None
-    """None if the visitor said nothing."""
-    confidence: float | None
-    decision: Decision
-    reply: Reply
-    state: DialogueState
 
 
 def first_id_at(seconds: float) -> str:
@@ -75,7 +65,9 @@ def unknown(dialogue_id: str) -> UnknownDialogue:
 
 def read_states(connection: sa.Connection, ids: Sequence[str]) -> dict[str, StoredDialogue]:
     return {
-        row.id: StoredDialogue(row.town, decode_state(row.state), row.stage, row.updated_at)
+        row.id: StoredDialogue(
+            row.town, decode_state(row.state), row.stage, row.outcome, row.spoken, row.updated_at
+        )
         for row in connection.execute(_READ, {"ids": ids})
     }
 
@@ -126,27 +118,39 @@ def write(
     last_turns = _lock(connection, [*before])
     free = [t for t in answered if t.state.turn == last_turns.get(t.reply.dialogue_id, 0) + 1]
     now = time.time()
-    started, advanced, updated = [], [], []
+    started, changed, updated, missed = [], [], [], []
     for turn in free:
-        dialogue_id, state, stage = turn.reply.dialogue_id, turn.state, _stage(turn)
+        dialogue_id, state, misses = turn.reply.dialogue_id, turn.state, misses_of(turn)
+        last = before.get(dialogue_id) or StoredDialogue(
+            "", state, GREETED, Outcome.GREETED, 0, now
+        )
         row = {
             "updated_at": now,
             "turns": state.turn,
+            "spoken": last.spoken + (turn.understood is not None),
+            "stage": max(last.stage, _stage(turn)),
             "done": turn.reply.done,
             "located": True if state.position else None,
             "state": encode(state).decode(),
         }
+        outcome = int(outcome_after(last.outcome, turn, misses))
         if state.turn == 1:
             row |= {"id": dialogue_id, "town": state.town, "policy": state.policy}
-            started.append(row | {"started_at": now, "stage": stage, "sender": turn.sender})
-        elif stage > before[dialogue_id].stage:  # setting it at every turn would rewrite its index
-            advanced.append(row | {"dialogue_id": dialogue_id, "stage": stage})
+            started.append(row | {"started_at": now, "outcome": outcome, "sender": turn.sender})
+        elif outcome != last.outcome:  # setting it at every turn would rewrite its index
+            changed.append(row | {"dialogue_id": dialogue_id, "outcome": outcome})
         else:
             updated.append(row | {"dialogue_id": dialogue_id})
+        missed += [_shortfall_row(turn, place, miss) for place, miss in enumerate(misses)]
     _release_senders(connection, [row["sender"] for row in started if row["sender"]])
     logged = [_log_row(turn, now) for turn in free]
-    writes = ((_START, started), (_APPEND, logged), (_UPDATE, advanced), (_UPDATE, updated))
-    for statement, rows in writes:
+    for statement, rows in (
+        (_START, started),
+        (_APPEND, logged),
+        (_NOTE_SHORTFALL, missed),
+        (_UPDATE, changed),
+        (_UPDATE, updated),
+    ):
         if rows:
             connection.execute(statement, rows)
     return {turn.reply.dialogue_id for turn in answered} - {row["dialogue_id"] for row in logged}
@@ -185,6 +189,21 @@ def _log_row(turn: AnsweredTurn, now: float) -> dict[str, Any]:
         "confidence": turn.confidence,
         "decision": encode(turn.decision).decode(),
         "reply": encode(turn.reply).decode(),
+    }
+
+
+def _shortfall_row(turn: AnsweredTurn, place: int, miss: Miss) -> dict[str, Any]:
+    venue = turn.reply.venue if miss.venue_id is not None else None
+    name = venue["name"] if venue else None
+    return {
+        "dialogue_id": turn.reply.dialogue_id,
+        "number": turn.state.turn,
+        "place": place,
+        "kind": miss.kind,
+        "words": miss.words,
+        "venue_id": miss.venue_id,
+        "venue": name[0] if isinstance(name, list) else name,
+        "closed": False,
     }
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from app.storage.dialogues import unknown
+from app.storage.dialogues import first_id_at, unknown
 from app.storage.tables import dialogues, turns
 from cicerone.acts import ScoredActs
 from cicerone.wire.dialogues import CorpusDialogue, CorpusTurn, Dialogue, LoggedTurn, SystemTurn
@@ -20,7 +20,7 @@ PAGE_CHARACTERS = 2**20
 _HEADER = sa.select(*dialogues.c["id", "town", "policy", "helped", "started_at"])
 decode_reply = msgspec.json.Decoder(Reply).decode
 decode_said = msgspec.json.Decoder(Utterance).decode
-_decode_understood = msgspec.json.Decoder(list[ScoredActs] | None).decode
+decode_understood = msgspec.json.Decoder(list[ScoredActs] | None).decode
 _decode_decision = msgspec.json.Decoder(Decision).decode
 
 
@@ -67,6 +67,18 @@ def _turns_from(connection: sa.Connection, dialogue_id: str, first: int) -> Iter
         first = rows[-1].number + 1
 
 
+class Said(msgspec.Struct):
+    said: Utterance
+    at: datetime
+
+
+def said_in(connection: sa.Connection, dialogue_id: str, numbers: range) -> dict[int, Said]:
+    """What the visitor said in those turns, by number."""
+    query = sa.select(*turns.c["number", "said", "at"]).filter_by(dialogue_id=dialogue_id)
+    rows = connection.execute(query.where(turns.c.number.in_(numbers)).order_by(turns.c.number))
+    return {r.number: Said(decode_said(r.said), datetime.fromtimestamp(r.at, UTC)) for r in rows}
+
+
 def note_feedback(connection: sa.Connection, dialogue_id: str, helped: bool) -> None:
     update = dialogues.update().where(dialogues.c.id == dialogue_id).values(helped=helped)
     if not connection.execute(update).rowcount:
@@ -74,10 +86,19 @@ def note_feedback(connection: sa.Connection, dialogue_id: str, helped: bool) -> 
 
 
 def read_corpus(
-    connection: sa.Connection, town: str | None, rated: bool, before: str | None, limit: int
+    connection: sa.Connection,
+    town: str | None,
+    rated: bool,
+    since: float,
+    before: str | None,
+    limit: int,
 ) -> list[CorpusDialogue]:
     """A page of dialogues, newest first, in the form of a corpus."""
-    query = _HEADER.order_by(dialogues.c.id.desc()).limit(limit)
+    query = (
+        _HEADER.where(dialogues.c.id >= first_id_at(since))
+        .order_by(dialogues.c.id.desc())
+        .limit(limit)
+    )
     if town is not None:
         query = query.where(dialogues.c.town == town)
     if rated:
@@ -109,7 +130,7 @@ def _corpus_dialogue(header: sa.Row[Any], rows: Sequence[sa.Row[Any]]) -> Corpus
                     text=said.text,
                     asr=said.asr,
                     slu=said.slu,
-                    understood=_decode_understood(row.understood),
+                    understood=decode_understood(row.understood),
                     decision=_decode_decision(row.decision),
                     said_at=datetime.fromtimestamp(row.at, UTC),
                 )

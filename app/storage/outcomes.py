@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from app.storage.dialogues import first_id_at
-from app.storage.tables import GREETED, OFFERED, dialogues
+from app.storage.tables import GREETED, OFFERED, Outcome, dialogues
 from cicerone.intervals import around_mean, wilson
 from cicerone.wire.policies import Period, Serving, VisitorOutcomes
 from policy_store import serving
@@ -17,10 +17,11 @@ _TOTALS = (
         dialogues.c.policy,
         sa.func.count().label("dialogues"),
         sa.func.count().filter(dialogues.c.stage == OFFERED).label("offered"),
+        sa.func.count().filter(dialogues.c.outcome == int(Outcome.SERVED)).label("served"),
         sa.func.count(dialogues.c.helped).label("rated"),
         sa.func.count().filter(dialogues.c.helped).label("helped"),
-        sa.func.sum(dialogues.c.turns).label("turns"),
-        sa.func.sum(dialogues.c.turns * dialogues.c.turns).label("turns_squared"),
+        sa.func.sum(dialogues.c.spoken).label("turns"),
+        sa.func.sum(dialogues.c.spoken * dialogues.c.spoken).label("turns_squared"),
     )
     .where(dialogues.c.stage != GREETED)
     .group_by(dialogues.c.policy)
@@ -63,6 +64,8 @@ def _outcomes(row: sa.Row[*tuple[Any, ...]]) -> VisitorOutcomes:
         dialogues=count,
         offered=row.offered / count,
         offered_interval=wilson(row.offered / count, count),
+        served=row.served / count,
+        served_interval=wilson(row.served / count, count),
         turns=turns,
         turns_interval=around_mean(turns, deviation, count),
         rated=row.rated,

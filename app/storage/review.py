@@ -1,137 +1,134 @@
-"""An operator's questions about visitors' dialogues. Each is answered from an index."""
+"""An operator's view of visitors' dialogues: lists, one in full, and deleting one."""
 
-import re
 from collections import defaultdict
 from datetime import UTC, datetime
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
 from app.storage.dialogues import first_id_at, unknown
-from app.storage.log import decode_said
-from app.storage.tables import OFFERED, SPOKEN, dialogues, turns
-from cicerone.wire.review import DialoguePage, DialogueSummary, Ending, Statistics, UnclearPhrase
-
-UNCLEAR = sa.literal_column("0.5", sa.Double)
-"""Written out, as a partial index serves only a query that repeats its condition."""
-UNCLEAR_TURNS_READ = 5_000
-
-_GROUPS: tuple[tuple[Ending, bool | None, int], ...] = (
-    ("not-helped", False, SPOKEN),
-    ("not-helped", False, OFFERED),
-    ("no-venue", None, SPOKEN),
-    ("venue", None, OFFERED),
-    ("helped", True, SPOKEN),
-    ("helped", True, OFFERED),
+from app.storage.judging import words_of
+from app.storage.log import decode_reply, decode_said, decode_understood
+from app.storage.tables import Outcome, dialogues, shortfalls, turns
+from cicerone.wire.review import (
+    DialoguePage,
+    DialogueSummary,
+    Ending,
+    ReviewedDialogue,
+    ReviewedTurn,
+    Shortfall,
 )
-"""Stretches of the index, the worst first. Within each, ids are in order of time."""
+
+_INFERRED: dict[int, Ending] = {
+    Outcome.UNMET: "unmet",
+    Outcome.WAITING: "no-venue",
+    Outcome.SERVED: "venue",
+}
+_SUMMARY = sa.select(*dialogues.c["id", "policy", "started_at", "spoken", "helped", "outcome"])
 
 
-def _in_group(town: str, helped: bool | None, stage: int) -> sa.ColumnElement[bool]:
-    verdict = dialogues.c.helped.is_(None) if helped is None else dialogues.c.helped == helped
-    return (dialogues.c.town == town) & verdict & (dialogues.c.stage == stage)
+class Group(NamedTuple):
+    """A stretch of the review index, within which ids are in order of time."""
+
+    helped: bool | None
+    outcome: int
+
+    @property
+    def ending(self) -> Ending:
+        if self.helped is None:
+            return _INFERRED.get(self.outcome, "no-venue")
+        return "helped" if self.helped else "not-helped"
+
+    def holds(self, town: str, since: float) -> sa.ColumnElement[bool]:
+        helped = dialogues.c.helped
+        return sa.and_(
+            dialogues.c.town == town,
+            helped.is_(None) if self.helped is None else helped == self.helped,
+            dialogues.c.outcome == int(self.outcome),
+            dialogues.c.id >= first_id_at(since),
+        )
+
+
+GROUPS = [Group(helped, outcome) for helped in (False, None, True) for outcome in _INFERRED]
+"""The worst first."""
 
 
 def page(
-    connection: sa.Connection, town: str, only: Ending | None, after: str | None, limit: int
+    connection: sa.Connection,
+    town: str,
+    since: float,
+    only: Ending | None,
+    after: str | None,
+    limit: int,
 ) -> DialoguePage:
-    """`after` is a group's number, a dot and the last id seen in it."""
+    """A page of dialogues. `after` is a group's number, a dot and the last id seen in it."""
     first, _, last_seen = (after or "0.").partition(".")
-    found: list[tuple[int, Ending, sa.Row[Any]]] = []
-    for number, (ending, helped, stage) in enumerate(_GROUPS):
-        if number < int(first) or only not in (None, ending) or len(found) > limit:
+    rows: list[sa.Row[Any]] = []
+    for number, group in enumerate(GROUPS):
+        if number < int(first) or only not in (None, group.ending) or len(rows) > limit:
             continue
-        query = (
-            sa.select(*dialogues.c["id", "policy", "started_at", "turns"])
-            .where(_in_group(town, helped, stage))
-            .order_by(dialogues.c.id.desc())
-            .limit(limit + 1 - len(found))
-        )
+        query = _SUMMARY.where(group.holds(town, since)).order_by(dialogues.c.id.desc())
         if after and number == int(first):
             query = query.where(dialogues.c.id < last_seen)
-        found += [(number, ending, row) for row in connection.execute(query)]
-    shown = found[:limit]
-    openings = _openings(connection, [row.id for *_, row in shown])
-    items = [
+        rows += connection.execute(query.limit(limit + 1 - len(rows)))
+    items = _summaries(connection, rows[:limit])
+    if len(rows) <= limit:
+        return DialoguePage(items=items, next=None)
+    last = rows[limit - 1]
+    number = GROUPS.index(Group(last.helped, last.outcome))
+    return DialoguePage(items=items, next=f"{number}.{last.id}")
+
+
+def _summaries(connection: sa.Connection, rows: list[sa.Row[Any]]) -> list[DialogueSummary]:
+    # A dialogue may open with the guide's greeting, or with a recording of nothing.
+    first_turns = (
+        sa.select(turns.c.dialogue_id, turns.c.said)
+        .where(turns.c.dialogue_id.in_([row.id for row in rows]), turns.c.number <= 3)
+        .order_by(turns.c.number.desc())
+    )
+    openings = {
+        turn.dialogue_id: words
+        for turn in connection.execute(first_turns)
+        if (words := words_of(decode_said(turn.said)))
+    }
+    return [
         DialogueSummary(
             dialogue_id=row.id,
             policy=row.policy,
             started_at=datetime.fromtimestamp(row.started_at, UTC),
-            turns=row.turns,
-            ending=ending,
+            turns=row.spoken,
+            ending=Group(row.helped, row.outcome).ending,
             opening=openings.get(row.id, ""),
         )
-        for _, ending, row in shown
+        for row in rows
     ]
-    more = f"{shown[-1][0]}.{shown[-1][2].id}" if len(found) > limit else None
-    return DialoguePage(items=items, next=more)
 
 
-def _openings(connection: sa.Connection, ids: list[str]) -> dict[str, str]:
-    """A dialogue may open with the guide's greeting, or with a recording of nothing."""
-    query = (
-        sa.select(turns.c.dialogue_id, turns.c.said)
-        .where(turns.c.dialogue_id.in_(ids), turns.c.number <= 3)
-        .order_by(turns.c.number.desc())
-    )
-    return {id_: words for id_, said in connection.execute(query) if (words := _words(said))}
-
-
-def _words(said: str) -> str:
-    utterance = decode_said(said)
-    return utterance.text or (utterance.asr[0].text if utterance.asr else "")
-
-
-def statistics(connection: sa.Connection, town: str, since: float) -> Statistics:
-    endings: dict[Ending, int] = {ending: 0 for ending, *_ in _GROUPS}
-    replies = 0
-    for ending, helped, stage in _GROUPS:
-        count, total = connection.execute(
-            sa.select(sa.func.count(), sa.func.sum(dialogues.c.turns)).where(
-                _in_group(town, helped, stage), dialogues.c.id >= first_id_at(since)
-            )
-        ).one()
-        endings[ending] += count
-        replies += total or 0
-    held = sum(endings.values())
-    return Statistics(
-        dialogues=held,
-        endings=endings,
-        success=(endings["helped"] + endings["venue"]) / held if held else None,
-        turns=replies / held if held else None,
-    )
-
-
-def unclear_phrases(
-    connection: sa.Connection, town: str, since: float, limit: int
-) -> list[UnclearPhrase]:
-    """The commonest among the latest turns that had no reading likelier than not."""
-    its_town = sa.select(dialogues.c.town).where(dialogues.c.id == turns.c.dialogue_id)
-    query = (
-        sa.select(*turns.c["dialogue_id", "said", "confidence"])
-        .where(turns.c.confidence < UNCLEAR, turns.c.at >= since)
-        .where(its_town.scalar_subquery() == town)
-        .order_by(turns.c.at.desc())
-        .limit(UNCLEAR_TURNS_READ)
-    )
-    alike: dict[str, list[sa.Row[Any]]] = defaultdict(list)
-    for row in connection.execute(query):
-        if words := " ".join(re.findall(r"[\w']+", _words(row.said).lower())):
-            alike[words].append(row)
-    phrases = [
-        UnclearPhrase(
-            text=_words(rows[0].said),
-            count=len(rows),
-            confidence=fmean(row.confidence for row in rows),
-            dialogue_id=rows[0].dialogue_id,
+def read(connection: sa.Connection, dialogue_id: str) -> ReviewedDialogue:
+    """A dialogue with what was understood at each turn, and what fell short."""
+    header = connection.execute(_SUMMARY.where(dialogues.c.id == dialogue_id)).first()
+    if header is None:
+        raise unknown(dialogue_id)
+    missed = defaultdict(list)
+    for row in connection.execute(sa.select(shortfalls).filter_by(dialogue_id=dialogue_id)):
+        missed[row.number].append(Shortfall.model_validate(row, from_attributes=True))
+    logged = sa.select(turns).filter_by(dialogue_id=dialogue_id).order_by(turns.c.number)
+    reviewed = [
+        ReviewedTurn(
+            turn=row.number,
+            said=decode_said(row.said),
+            understood=readings[0].acts
+            if (readings := decode_understood(row.understood))
+            else None,
+            text=decode_reply(row.reply).text,
+            shortfalls=missed[row.number],
         )
-        for rows in sorted(alike.values(), key=len, reverse=True)[:limit]
+        for row in connection.execute(logged)
     ]
-    return sorted(phrases, key=lambda phrase: (-phrase.count, phrase.confidence))
+    return ReviewedDialogue(summary=_summaries(connection, [header])[0], turns=reviewed)
 
 
 def delete(connection: sa.Connection, dialogue_id: str) -> None:
-    """Delete a dialogue and its turns."""
+    """Delete a dialogue with its turns and shortfalls."""
     if not connection.execute(dialogues.delete().where(dialogues.c.id == dialogue_id)).rowcount:
         raise unknown(dialogue_id)

@@ -16,7 +16,8 @@ from app.settings import ServerSettings
 from app.storage import dialogues, log
 from app.storage.catalog import Catalog
 from app.storage.database import Database
-from app.storage.dialogues import AnsweredTurn, DialogueBusy, StoredDialogue
+from app.storage.dialogues import DialogueBusy, StoredDialogue
+from app.storage.judging import AnsweredTurn
 from app.turns.admission import Result, admit, each, new_state, results
 from app.turns.pipeline import AdmittedTurn, Answer, answer_turns
 from cicerone.errors import Invalid, UnknownDialogue, UnknownTown, WrongTurn
@@ -58,7 +59,7 @@ class StoredTurns:
             if isinstance(item, AdmittedTurn)
         ]
         answers = answer_turns(admitted)
-        busy = self._commit(list(map(_to_store, answers, senders)), stored, deadline)
+        busy = self._commit(list(map(as_stored, answers, senders)), stored, deadline)
         self.answered += len(answers) - len(busy)
         return [
             DialogueBusy()
@@ -156,7 +157,8 @@ def _addressed(incoming: IncomingTurn, ongoing: Mapping[str, str]) -> Turn:
     return replace(turn, text=turn.text or None)  # a blank opening gets the greeting
 
 
-def _to_store(answer: Answer, sender: str | None) -> AnsweredTurn:
+def as_stored(answer: Answer, sender: str | None) -> AnsweredTurn:
+    """What storage takes of an answer."""
     heard = answer.understood is not None
     return AnsweredTurn(
         said=answer.turn,

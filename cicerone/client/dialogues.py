@@ -14,7 +14,7 @@ from cicerone.wire.dialogues import (
     Tracked,
     TrackRequest,
 )
-from cicerone.wire.review import DialoguePage, Ending, Statistics, UnclearPhrase
+from cicerone.wire.review import DialoguePage, Ending, Statistics, UnclearPhrase, UnmetWant
 from cicerone.wire.speech import SpokenReply
 from cicerone.wire.turns import Belief, Reply
 
@@ -86,6 +86,12 @@ class Dialogues:
     ) -> list[UnclearPhrase]:
         query = {"town": town, "days": days}
         return self._connection.call(list[UnclearPhrase], "GET", "/v1/review/phrases", query=query)
+
+    def unmet(self, town: str | None = None, days: int | None = None) -> list[UnmetWant]:
+        """What visitors wanted and did not get, less what has been mended since."""
+        query = {"town": town, "days": days}
+        self._connection.send("POST", "/v1/review/unmet/recheck", query=query)
+        return self._connection.call(list[UnmetWant], "GET", "/v1/review/unmet", query=query)
 
     def delete(self, dialogue_id: str) -> None:
         self._connection.send("DELETE", f"/v1/dialogues/{segment(dialogue_id)}", repeatable=False)

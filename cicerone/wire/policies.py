@@ -108,7 +108,11 @@ class VisitorOutcomes(BaseModel):
     offered: float
     """The share in which a venue was offered."""
     offered_interval: Interval
+    served: float
+    """The share in which, as the replies show, the visitor got all that they asked for."""
+    served_interval: Interval
     turns: float
+    """How often the visitor spoke."""
     turns_interval: Interval
     rated: int
     """How many visitors said whether they were helped."""

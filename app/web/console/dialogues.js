@@ -7,8 +7,8 @@ import { percent } from "../common/format.js";
 import { button, card, figures, link, options, table, time } from "./parts.js";
 import { action, ask, download, get } from "./session.js";
 
-const ENDINGS = { "not-helped": "Did not help", "no-venue": "No place offered", venue: "Place offered", helped: "Helped" };
-const LOOKS = { "not-helped": ".bad", "no-venue": ".bad", venue: ".plain", helped: "" };
+const ENDINGS = { "not-helped": "Did not help", unmet: "Did not get it all", "no-venue": "No place offered", venue: "Place offered", helped: "Helped" };
+const LOOKS = { "not-helped": ".bad", unmet: ".bad", "no-venue": ".bad", venue: ".plain", helped: "" };
 const PERIODS = { 1: "Last day", 7: "Last 7 days", 30: "Last 30 days", 365: "Last year" };
 
 export async function dialoguesView({ town }) {

@@ -14,7 +14,7 @@ def reviewed(tmp_path_factory):
         client.say()
         for words, helped in [
             ([OFFERED], True),
-            ([OFFERED, "a hotel"], None),
+            ([OFFERED, "what is the address?"], None),
             (["Blorp zib!", "blorp zib", "help"], None),
             ([OFFERED, "blorp zib", "Fnord"], False),
             (["hello"], None),
@@ -30,11 +30,11 @@ def reviewed(tmp_path_factory):
 def test_failed_dialogues_come_first_whatever_the_page_size(reviewed):
     whole = reviewed.client.dialogues.review()
     assert [(item.ending, item.opening, item.turns) for item in whole.items] == [
-        ("not-helped", OFFERED, 4),
-        ("no-venue", "hello", 2),
-        ("no-venue", "Blorp zib!", 4),
-        ("venue", OFFERED, 3),
-        ("helped", OFFERED, 2),
+        ("not-helped", OFFERED, 3),
+        ("unmet", "Blorp zib!", 3),
+        ("no-venue", "hello", 1),
+        ("venue", OFFERED, 2),
+        ("helped", OFFERED, 1),
     ]
     for limit in range(1, 6):
         ids, query = [], {"limit": limit}
@@ -43,13 +43,15 @@ def test_failed_dialogues_come_first_whatever_the_page_size(reviewed):
             ids += [item["dialogue_id"] for item in page["items"]]
             query["after"] = page["next"]
         assert ids == [item.dialogue_id for item in whole.items]
-    assert reviewed.client.dialogues.review(ending="no-venue").items == whole.items[1:3]
+    assert reviewed.client.dialogues.review(ending="no-venue").items == whole.items[2:3]
 
 
 def test_statistics_leave_out_those_who_were_only_greeted(reviewed):
     totals = reviewed.client.dialogues.statistics()
-    assert totals.endings == {"not-helped": 1, "no-venue": 2, "venue": 1, "helped": 1}
-    assert (totals.dialogues, totals.success, totals.turns) == (5, 0.4, 3.0)
+    assert totals.endings == {"not-helped": 1, "unmet": 1, "no-venue": 1, "venue": 1, "helped": 1}
+    assert (totals.dialogues, totals.success, totals.turns) == (5, 0.4, 2.0)
+    assert (totals.rated, totals.rated_success, totals.inferred_success) == (2, 0.5, 1 / 3)
+    assert sum(day.dialogues for day in totals.days) == 5
 
 
 def test_the_least_understood_phrases_are_counted_across_spellings(reviewed):

@@ -1,0 +1,103 @@
+"""Reading off a reply what the visitor wanted and did not get, and so how a dialogue went."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from app.dialogue.state import DialogueState
+from app.storage.tables import Outcome
+from cicerone.acts import OUT_OF_SCOPE, UNKNOWN, Act, ScoredActs
+from cicerone.wire.review import ShortfallKind
+from cicerone.wire.turns import Decision, Reply, Utterance
+
+MAX_WORDS_LENGTH = 200
+MAX_SHORTFALLS = 8
+
+_ASKING = frozenset({"request", "expl-conf", "select"})
+_GIVING = frozenset({"offer", "inform"})
+_QUESTIONS = frozenset({"question", "town-question"})
+
+
+class AnsweredTurn(Struct, gc=False):
+    """All that is stored of a turn."""
+
+    said: Utterance
+    sender: str | None
+    understood: list[ScoredActs] | None
+    """None if the visitor said nothing."""
+    confidence: float | None
+    decision: Decision
+    reply: Reply
+    state: DialogueState
+
+
+class Miss(Struct, frozen=True, gc=False):
+    """One shortfall of one turn."""
+
+    kind: ShortfallKind
+    words: str
+    venue_id: int | None = None
+
+
+def words_of(said: Utterance) -> str:
+    """What was typed, or else the recogniser's best guess."""
+    return (said.asr[0].text if said.asr else said.text) or ""
+
+
+def misses_of(turn: AnsweredTurn) -> list[Miss]:
+    """What the visitor asked for in this turn and did not get."""
+    tidied = (
+        Miss(
+            miss.kind,
+            " ".join(miss.words.replace("\0", "").split())[:MAX_WORDS_LENGTH],
+            miss.venue_id,
+        )
+        for miss in _misses(turn)
+    )
+    return [miss for miss in dict.fromkeys(tidied) if miss.words][:MAX_SHORTFALLS]
+
+
+def _misses(turn: AnsweredTurn) -> Iterator[Miss]:
+    if turn.understood is None:
+        return
+    words, acts = words_of(turn.said), turn.reply.acts
+    heard = turn.understood[0].acts if turn.understood else []
+    venue_id = turn.state.venue if turn.reply.venue else None
+    if not heard or _went_in_circles(turn, heard) or any(act.act == "repeat" for act in acts):
+        yield Miss("not-understood", words, venue_id)
+        return
+    lacking = []
+    for act in acts:
+        if act.act == "canthelp" and act.slot == OUT_OF_SCOPE:
+            yield Miss("declined", act.value or words)
+        elif act.act == "canthelp":
+            lacking.append(f"{act.slot}: {act.value}" if act.value else words)
+        elif act.act == "inform" and act.value == UNKNOWN and act.slot in _QUESTIONS:
+            asked = next((one.value for one in heard if one.slot in _QUESTIONS), None)
+            yield Miss("question", asked or words, venue_id if act.slot == "question" else None)
+        elif act.act == "inform" and act.value == UNKNOWN:
+            yield Miss("fact", act.slot or words, venue_id)
+    if lacking:
+        yield Miss("no-match", ", ".join(sorted(lacking)))
+
+
+def _went_in_circles(turn: AnsweredTurn, heard: list[Act]) -> bool:
+    """Whether the guide asked or offered the same again, though the visitor wanted something."""
+    wanted = any(act.act in ("inform", "deny", "reqalts") for act in heard)
+    refused = any(act.act == "canthelp" for act in turn.reply.acts)
+    return turn.state.repeats > 0 and wanted and not refused
+
+
+def outcome_after(before: int, turn: AnsweredTurn, misses: list[Miss]) -> Outcome:
+    """How the dialogue has gone so far. A shortfall stays: a later offer does not make it good.
+
+    A service that no guide gives, such as calling a taxi, counts neither way.
+    """
+    if before == Outcome.UNMET or any(miss.kind != "declined" for miss in misses):
+        return Outcome.UNMET
+    if turn.understood is None:
+        return Outcome(before)
+    acts = {act.act for act in turn.reply.acts}
+    if acts & _ASKING:
+        return Outcome.WAITING
+    return Outcome.SERVED if acts & _GIVING or before == Outcome.SERVED else Outcome.WAITING
