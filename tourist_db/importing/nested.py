@@ -31,9 +31,10 @@ def simplest(value: Any) -> Any:
 
 def in_one_language(value: Any) -> Any:
     """Of a value in several languages, the English one or else the first. Others stay as is."""
-    texts = [(language, text) for language, text in _translations(value) if text]
+    found = _translations(value) if type(value) in (dict, list) else []
+    texts = [(language, text) for language, text in found if text]
     if not texts:
-        return None if _translations(value) else value
+        return None if found else value
     return next((text for language, text in texts if language in ENGLISH), texts[0][1])
 
 
@@ -43,6 +44,8 @@ def has_english(value: Any) -> bool:
 
 def _translations(value: Any) -> list[tuple[str, Any]]:
     if type(value) is dict and "@value" not in value:
+        if any(len(name) > 5 for name in value):
+            return []
         texts = [(_language(name), text) for name, text in value.items()]
         known = sum(language in known_words().lists["languages"] for language, _ in texts)
         return texts if 2 * known > len(texts) and all(len(n) < 4 for n, _ in texts) else []

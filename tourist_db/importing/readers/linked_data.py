@@ -1,7 +1,8 @@
 """Places in schema.org's and DATAtourisme's JSON-LD, as records with the usual headings."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import date
+from functools import lru_cache
 from typing import Any
 
 from tourist_db.importing import cells, headings, kinds, nested, values
@@ -64,6 +65,11 @@ def short(name: object) -> str:
     return str(name).replace("#", "/").replace(":", "/").rpartition("/")[2]
 
 
+@lru_cache(1024)
+def _member(name: str) -> str:
+    return name if name.startswith("@") else key(short(name))
+
+
 def classes(node: Node) -> list[str]:
     return [short(name) for name in _listed(node.get("@type"))]
 
@@ -79,20 +85,19 @@ class Place:
         self.node, self._graph = node, graph
         self._members: dict[str, list[Any]] = {}
         for name, value in node.items():
-            self._members.setdefault(name if name[:1] == "@" else key(short(name)), []).append(
-                value
-            )
+            self._members.setdefault(_member(name), []).append(value)
+        self._parts: dict[str, list[Place]] = {}
         self.has_expired_hours = False
 
-    def _at(self, path: str) -> Iterator[Any]:
+    def _at(self, path: str) -> list[Any]:
         """The values at the end of a path such as `address/postalCode`."""
         step, _, rest = path.partition("/")
-        for value in self._members.get(step if step[0] == "@" else key(step), ()):
-            if rest:
-                for part in self._nodes(value):
-                    yield from part._at(rest)
-            else:
-                yield value
+        found = self._members.get(_member(step), [])
+        if not (rest and found):
+            return found
+        if step not in self._parts:
+            self._parts[step] = [part for value in found for part in self._nodes(value)]
+        return [value for part in self._parts[step] for value in part._at(rest)]
 
     def _nodes(self, value: Any) -> list["Place"]:
         found = (item for item in _listed(value) if type(item) is dict)
@@ -104,8 +109,10 @@ class Place:
     def texts(self, *paths: str) -> list[str]:
         """Every value as text, those in English first. A node stands for its name."""
         found = [value for path in paths for value in self._at(path)]
+        if len(found) > 1:
+            found.sort(key=lambda value: not nested.has_english(value))
         texts = []
-        for value in sorted(found, key=lambda value: not nested.has_english(value)):
+        for value in found:
             plain = nested.in_one_language(value)
             texts += [cells.spelled(item) for item in _listed(plain) if type(item) is not dict]
             for part in self._nodes(plain):
