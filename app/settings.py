@@ -30,6 +30,8 @@ class ServerSettings(Settings):
     """Delete dialogues this long after their last turn. Unless it is set, nothing is deleted."""
     nominatim_url: str = "https://nominatim.openstreetmap.org"
     overpass_url: str = "https://overpass-api.de/api/interpreter"
+    feed_hosts: str = ""
+    """Hosts that a feed may be at though their addresses are not public, with commas between."""
 
     @property
     def origins(self) -> list[str]:

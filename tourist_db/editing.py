@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, NotFound
 from cicerone.wire.towns import Synonyms, TownSettings
-from tourist_db import hours, store
+from tourist_db import feeds, hours, store
 from tourist_db.events import store as events
 from tourist_db.importing.columns import Choices
 from tourist_db.importing.meaning import understand
@@ -134,3 +134,4 @@ def delete_town(connection: sa.Connection, town: Town) -> None:
     store.advance(connection, record)
     notes.forget_town(connection, town.name)
     events.forget_town(connection, town.name)
+    feeds.stop(connection, town.name)

@@ -46,3 +46,15 @@ edits = sa.Table(
     sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
     sa.Column("edit", sa.JSON, nullable=False),
 )
+
+feeds = sa.Table(
+    "town_feeds",
+    metadata,
+    sa.Column("town", sa.String(200), primary_key=True),
+    # Unix time. While a server is fetching, when another may take over.
+    sa.Column("due", sa.Double, nullable=False),
+    sa.Column("feed", sa.JSON, nullable=False),
+    sa.Column("digest", sa.String(64), nullable=False),
+    sa.Column("venues", sa.Integer, nullable=False),
+    sa.Column("cells", sa.Integer, nullable=False),
+)

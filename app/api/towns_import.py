@@ -50,9 +50,7 @@ async def import_town(
     `osm` names a town to fetch from OpenStreetMap. The town remembers `map` and `sheet`. With the
     `revision` of a dry run as `if_revision`, a town that has changed since gets a 409.
     """
-    name = canonical(town)
-    if not name.strip(".") or not name.isprintable() or len(name) > 200:
-        raise Invalid("A town's name needs letters or digits, and at most 200 of them.")
+    name = name_for_town(town)
     if not files and not osm:
         raise Invalid("There is nothing to import. Send `files`, or name a town in `osm`.")
     if len(files) > MAX_FILES:
@@ -95,6 +93,13 @@ async def undo_import(
         database = server.settings.database
         report = await asyncio.to_thread(town_import.run, database, name, options, None)
     return await _served(server, report, afterwards)
+
+
+def name_for_town(given: str) -> str:
+    name = canonical(given)
+    if not name.strip(".") or not name.isprintable() or len(name) > 200:
+        raise Invalid("A town's name needs letters or digits, and at most 200 of them.")
+    return name
 
 
 async def _served(server: Server, report: ImportReport, tasks: BackgroundTasks) -> ImportReport:

@@ -33,6 +33,7 @@ class Server:
             "url": self.url,
             "nominatim_url": self.url,  # no test may reach the real services
             "overpass_url": self.url,
+            "feed_hosts": "127.0.0.1",
             "data_dir": self.folder / "data",
         } | settings
         self.environment = {k: v for k, v in os.environ.items() if not k.startswith("CICERONE_")}

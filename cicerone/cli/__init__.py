@@ -4,7 +4,18 @@ import sys
 
 import typer
 
-from cicerone.cli import chat, events, jobs, language, notes, policies, processes, research, towns
+from cicerone.cli import (
+    chat,
+    events,
+    feeds,
+    jobs,
+    language,
+    notes,
+    policies,
+    processes,
+    research,
+    towns,
+)
 from cicerone.errors import CiceroneError
 
 cli = typer.Typer(
@@ -14,7 +25,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (processes, chat, towns, notes, jobs, language, research):
+for module in (processes, chat, towns, feeds, notes, jobs, language, research):
     cli.add_typer(module.commands)
 cli.add_typer(events.commands, name="events")
 cli.add_typer(policies.commands, name="policies")

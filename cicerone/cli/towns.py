@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from cicerone.wire.towns import FileReport, ImportReport, TownDetails
 
 SHOWN = 20
+MAP_USAGE = "--map takes COLUMN=SLOT, as in --map Betrieb=name."
+SHEET_USAGE = "--sheet takes NAME=- or NAME=+, as in --sheet Owners=-."
 
 commands = typer.Typer()
 towns = typer.Typer(help="List, show and delete towns.")
@@ -59,15 +61,15 @@ def import_town(
     if undo:
         if files or osm or ontology or map or sheet or replace:
             raise Invalid("--undo takes no files or choices: only --town, and perhaps --dry-run.")
-        _print_report(connect().towns.undo_import(town, dry_run=dry_run, if_revision=if_revision))
+        print_report(connect().towns.undo_import(town, dry_run=dry_run, if_revision=if_revision))
         return
     report = connect().towns.import_files(
         town,
         files or (),
         type=type,
         ontology=ontology,
-        map=_pairs(map, "--map takes COLUMN=SLOT, as in --map Betrieb=name."),
-        sheets=_pairs(sheet, "--sheet takes NAME=- or NAME=+, as in --sheet Owners=-."),
+        map=pairs(map, MAP_USAGE),
+        sheets=pairs(sheet, SHEET_USAGE),
         overwrite_edits=overwrite_edits,
         if_revision=if_revision,
         dry_run=dry_run,
@@ -76,14 +78,16 @@ def import_town(
         encoding=encoding,
         osm=osm,
     )
-    _print_report(report)
+    print_report(report)
+    if dry_run:
+        print(f"To do just this, give --if-revision {report.revision} in place of --dry-run.")
 
 
-def _pairs(given: list[str] | None, usage: str) -> dict[str, str]:
-    pairs = [pair.rpartition("=") for pair in given or ()]
-    if not all(name and choice for name, _, choice in pairs):
+def pairs(given: list[str] | None, usage: str) -> dict[str, str]:
+    parts = [pair.rpartition("=") for pair in given or ()]
+    if not all(name and choice for name, _, choice in parts):
         raise Invalid(usage)
-    return {name: choice for name, _, choice in pairs}
+    return {name: choice for name, _, choice in parts}
 
 
 @commands.command()
@@ -144,11 +148,11 @@ def _some(items: list[str], most: int = SHOWN) -> str:
     return ", ".join(items[:most]) + more
 
 
-def _say(line: str) -> None:
+def say(line: str) -> None:
     print(printable(line))
 
 
-def _print_report(report: "ImportReport") -> None:
+def print_report(report: "ImportReport") -> None:
     for file in report.files:
         _print_file(file)
     if report.files and all(file.note_count for file in report.files):
@@ -158,15 +162,15 @@ def _print_report(report: "ImportReport") -> None:
     _print_town(report.town)
     print()
     for note in report.notes:
-        _say(note)
+        say(note)
     for conflict in report.conflicts[:SHOWN]:
-        _say(f"Conflict: {conflict.message}")
+        say(f"Conflict: {conflict.message}")
     if report.conflict_count > SHOWN:
         print(f"There are {report.conflict_count - SHOWN:,} more conflicts.")
     _print_changes(report)
-    _say(f"Visitors can read: {', '.join(report.town.slots)}.")
+    say(f"Visitors can read: {', '.join(report.town.slots)}.")
     if report.withdrawn:
-        _say(f"Withdrawn: {', '.join(report.withdrawn)}.")
+        say(f"Withdrawn: {', '.join(report.withdrawn)}.")
     if report.note_changes:
         print(f"Notes: {_counts(report.note_changes)}.")
     _print_counts(report, _counts(report))
@@ -181,8 +185,7 @@ def _counts(report: "ImportReport | NotesReport") -> str:
 
 def _print_counts(report: "ImportReport", counts: str) -> None:
     print(
-        f"Dry run, so nothing has changed. It would be: {counts}.\n"
-        f"To do just this, add --if-revision {report.revision} in place of --dry-run."
+        f"Dry run, so nothing has changed. It would be: {counts}."
         if report.dry_run
         else f"{counts}."
     )
@@ -200,7 +203,7 @@ def _print_changes(report: "ImportReport") -> None:
         if more := getattr(report, kind) - len(names):
             names[-1] += f" and {more:,} more"
         if names:
-            _say(f"{kind.capitalize()}: {', '.join(names)}.")
+            say(f"{kind.capitalize()}: {', '.join(names)}.")
 
 
 def _venues(count: int) -> str:
@@ -210,33 +213,33 @@ def _venues(count: int) -> str:
 def _print_file(file: "FileReport") -> None:
     notes = f"{file.note_count:,} note{'s' * (file.note_count != 1)}"
     held = notes if file.note_count else _venues(file.venues)
-    _say(f"{file.name}: {held}, {file.skipped_count:,} skipped")
+    say(f"{file.name}: {held}, {file.skipped_count:,} skipped")
     if file.note_count and file.left_out:
-        _say(f"  left out: {_some(file.left_out, 8)}")
+        say(f"  left out: {_some(file.left_out, 8)}")
     if renamed := [f"{c} -> {slot}" for c, slot in file.columns.items() if c.lower() != slot]:
-        _say(f"  read as: {', '.join(renamed)}")
+        say(f"  read as: {', '.join(renamed)}")
     private = defaultdict(list)
     for column in file.details:
         if column.question:
-            _say(f"  {column.question}")
+            say(f"  {column.question}")
         elif not column.public and column.filled:
             private[column.reason].append(column.name)
     for reason, names in private.items():
-        _say(f"  private, {reason}: {_some(names, 8)}")
+        say(f"  private, {reason}: {_some(names, 8)}")
     if private:
         print('  --map "COLUMN=+" publishes one.')
     rows = defaultdict(list)
     for skipped in file.skipped:
         rows[skipped.reason].append(str(skipped.row))
     for reason, numbers in rows.items():
-        _say(f"  skipped {file.unit}{'s' * (len(numbers) > 1)} {_some(numbers, 100)}: {reason}")
+        say(f"  skipped {file.unit}{'s' * (len(numbers) > 1)} {_some(numbers, 100)}: {reason}")
     for note in file.notes:
-        _say(f"  {note}")
+        say(f"  {note}")
 
 
 def _print_town(town: "TownDetails") -> None:
     types = [f"{count:,} {kind}" for kind, count in town.types.items()]
-    _say(f"{town.name} has {_venues(town.venues)}: {_some(types)}")
+    say(f"{town.name} has {_venues(town.venues)}: {_some(types)}")
     rows = [
         (
             name,
@@ -251,4 +254,4 @@ def _print_town(town: "TownDetails") -> None:
     zone = f" The time zone is {town.timezone}." if town.timezone else ""
     print(f"Venues with a position: {town.located:,}.{zone}")
     if town.credit:
-        _say(f"Data: {town.credit}")
+        say(f"Data: {town.credit}")

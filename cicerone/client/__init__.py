@@ -9,6 +9,7 @@ from msgspec import Raw
 from cicerone.client.connection import Connection
 from cicerone.client.dialogues import Dialogues
 from cicerone.client.events import Events
+from cicerone.client.feeds import Feeds
 from cicerone.client.jobs import Jobs
 from cicerone.client.notes import Notes
 from cicerone.client.policies import Policies
@@ -46,6 +47,7 @@ class Client:
         self.connection = Connection(settings.url, token, retry_for, transport)
         self.dialogues = Dialogues(self.connection)
         self.events = Events(self.connection)
+        self.feeds = Feeds(self.connection)
         self.jobs = Jobs(self.connection)
         self.notes = Notes(self.connection)
         self.policies = Policies(self.connection)

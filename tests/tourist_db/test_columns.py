@@ -27,6 +27,7 @@ def facts_of(columns, **options):
         ({"Ticket price (EUR)": ["12", "0"]}, {"price": "12 EUR"}),
         ({"Price (£)": ["8-15", "9"]}, {"price": "£8-15"}),
         ({"cost": ["20000", "5"], "Currency": ["IDR", "USD"]}, {"price": "20000 IDR"}),
+        ({"price_eur": ["1.2E+03"], "Seats": ["1 200"]}, {"price": "1200 EUR", "capacity": "1200"}),
         ({"Price": ["¥¥¥", "¥"]}, {"price": "¥¥¥"}),
         ({"Price": ["cheap", "free"]}, {"pricerange": "cheap"}),
         ({"Price range": ["4", "1"]}, {"pricerange": "expensive"}),

@@ -143,6 +143,7 @@ def test_hours_hold_only_for_their_dates():
     weekend = daily | {"dayOfWeek": ["https://schema.org/Saturday", "Sunday"]}
     assert hours(weekend) == "Mo-Fr off; Sa-Su 09:00-17:00"
     assert hours(daily | {"validThrough": "2020-12-31T00:00:00"}) is None
+    assert hours(daily | {"validThrough": f"01/02/{year}"}) is None
     summer = OpeningHours(
         hours(daily | {"validFrom": f"{year}-06-01", "validThrough": f"{year}-08-31"})
     )
@@ -154,12 +155,13 @@ def test_hours_hold_only_for_their_dates():
     ("data", "cause"),
     [
         (GPX[:-20], "not valid KML or GPX, or it is truncated"),
+        ("// ours\n[{}]", "JSON after a comment"),
         ("<!DOCTYPE gpx>" + GPX, "DOCTYPE"),
         ("<kml><NetworkLink/></kml>", "only links to a map"),
         (zipped({"a.shp": "x"}), "shapefile"),
         (zipped({"a.json": "[{"}), r"a\.json: it is not valid JSON"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_wrong_file_names_the_cause(data, cause):
     with pytest.raises(Invalid, match=cause):

@@ -26,7 +26,7 @@ _TIDIED: dict[str, Callable[[str], str]] = {
     HOURS: values.without_html,
     "stars": values.stars,
     "rating": lambda line: line.replace(",", ".") if values.is_number(line) else line,
-    "capacity": values.number,
+    "capacity": lambda line: values.number(values.amount(line)),
     "pricerange": values.price_band,
     "country": values.country,
 }

@@ -44,11 +44,10 @@ def has_english(value: Any) -> bool:
 
 def _translations(value: Any) -> list[tuple[str, Any]]:
     if type(value) is dict and "@value" not in value:
-        if any(len(name) > 5 for name in value):
-            return []
-        texts = [(_language(name), text) for name, text in value.items()]
-        known = sum(language in known_words().lists["languages"] for language, _ in texts)
-        return texts if 2 * known > len(texts) and all(len(n) < 4 for n, _ in texts) else []
+        texts = [(_language(name), text) for name, text in value.items() if len(name) < 6]
+        texts = [(tag, text) for tag, text in texts if len(tag) < 4]
+        known = sum(tag in known_words().lists["languages"] for tag, _ in texts)
+        return texts if 2 * known > len(value) else []
     items = value if type(value) is list else [value]
     if not all(type(item) is dict and ("@value" in item or _is_tagged(item)) for item in items):
         return []

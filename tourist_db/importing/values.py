@@ -77,6 +77,18 @@ def number(line: str) -> str:
     return f"{whole}.{decimals}".rstrip("0").rstrip(".") if int(decimals) else whole
 
 
+def amount(line: str) -> str:
+    """A bare number as spreadsheets may write it: `1.2E+03`, `20.0`, `1 200`. Others stay."""
+    plain = unicodedata.normalize("NFKC", line)
+    first, *groups = plain.split(" ")
+    if all(group[:3].isdecimal() and not group[3:4].isdecimal() for group in groups):
+        plain = "".join([first, *groups])
+    mantissa, _, exponent = plain.upper().partition("E+")
+    if mantissa.replace(".", "", 1).isdecimal() and exponent.isdecimal() and len(exponent) < 3:
+        return f"{float(plain):.15g}"
+    return plain.removesuffix(".0") if is_number(plain) else line
+
+
 def star_count(line: str) -> str | None:
     """The number in `3.0`, `3 Stars`, `4 étoiles`, `3*` or `***`."""
     marks = line.replace(" ", "")
@@ -98,6 +110,7 @@ def price_band(line: str) -> str:
 
 def priced(line: str, currency: str | None) -> str:
     """An amount or a range that states no currency gets the file's."""
+    line = amount(line)
     if not currency or not all(is_number(part.strip()) for part in line.split("-")):
         return line
     return f"{currency}{line}" if is_price_symbols(currency) else f"{line} {currency}"

@@ -90,6 +90,7 @@ def test_schemathesis_finds_no_fault_and_no_reply_off_the_schema(request, tmp_pa
         command += ["--phases", "examples,fuzzing", "--max-examples", "8", "--seed", "1"]
         command += ["--suppress-health-check", "all", "--generation-database", "none"]
         command += ["--request-timeout", "600"]  # the first use of speech fetches its models
+        command += ["--exclude-name", "PUT /v1/towns/{town}/feed"]  # it would fetch made-up hosts
         if not find_spec("faster_whisper"):  # they say so, with a 503
             command += ["--exclude-path-regex", "audio|speech"]
         result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)

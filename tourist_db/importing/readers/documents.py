@@ -19,7 +19,7 @@ from tourist_db.record import CUSTOMS_MEMBER, Customs
 MAX_WRAPPERS = 4
 """How deep within a file its list of records is looked for."""
 _OF_ANY_DOCUMENT = ("id", "description", "url")
-EXPIRED_HOURS = "Opening hours for dates that have passed were left out."
+UNUSABLE_HOURS = "Opening hours whose dates have passed, or are not YYYY-MM-DD, were left out."
 
 
 class _SocrataColumn(msgspec.Struct):
@@ -244,8 +244,8 @@ def _add_linked(table: Table, number: int, node: Node, graph: Mapping[str, Node]
     place = linked_data.Place(node, graph)
     table.add(number, place.record())
     table.columns.setdefault("type", {})
-    if place.has_expired_hours and EXPIRED_HOURS not in table.notes:
-        table.notes.append(EXPIRED_HOURS)
+    if place.has_unusable_hours and UNUSABLE_HOURS not in table.notes:
+        table.notes.append(UNUSABLE_HOURS)
 
 
 def _graph(name: str, nodes: list[Node]) -> Table:

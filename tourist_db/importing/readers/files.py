@@ -156,6 +156,8 @@ def _read(name: str, data: bytes, mapped: Collection[str], encoding: str | None)
         return Contents(name, [xml_maps.read(name, text)])
     if text.lstrip().startswith("BEGIN:VCALENDAR"):
         raise Invalid("it is a calendar, and holds no venues. Use `cicerone events import`.")
+    if text.startswith(("//", "```")) and _JSON.match(text.partition("\n")[2]):
+        raise Invalid("it is JSON after a comment or a Markdown fence. Take that out.")
     if _JSON.match(text):
         return documents.read(name, text)
     return Contents(name, [delimited.read(name, text, mapped)])

@@ -87,7 +87,7 @@ class Place:
         for name, value in node.items():
             self._members.setdefault(_member(name), []).append(value)
         self._parts: dict[str, list[Place]] = {}
-        self.has_expired_hours = False
+        self.has_unusable_hours = False
 
     def _at(self, path: str) -> list[Any]:
         """The values at the end of a path such as `address/postalCode`."""
@@ -195,15 +195,21 @@ class Place:
         return "free" if free else next(stated, "")
 
     def _hours(self) -> str:
-        """Hours for dates that have passed say nothing of today, and are left out."""
+        """Hours for dates that have passed, or can't be read, are left out."""
         periods: dict[str, dict[str, list[str]]] = {}
         for rule in self.parts(
             "openingHoursSpecification", "isLocatedAt/openingHoursSpecification"
         ):
             start, end = (_date(rule.text(name)) for name in ("validFrom", "validThrough"))
             opens, closes = rule.text("opens")[:5], rule.text("closes")[:5]
+            misdated = (rule.text("validFrom") and not start) or (
+                rule.text("validThrough") and not end
+            )
+            if misdated:
+                self.has_unusable_hours = True
+                return ""
             if end and end < date.today():
-                self.has_expired_hours = True
+                self.has_unusable_hours = True
             elif opens:
                 times = f"{opens}-{closes}".replace("-23:59", "-24:00") if closes else f"{opens}+"
                 week = periods.setdefault(_period(start, end), {})
