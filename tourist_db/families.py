@@ -21,7 +21,8 @@ def family_of(kind: str) -> str:
 def venues_of(town: Town, family: str) -> VenueSet:
     kinds = (kind for kind in town.ontology.types if family_of(kind) == family)
     found = reduce(or_, (town.having("type", kind) for kind in kinds), 0)
-    # An attraction may be a cinema by its category.
-    shows = [kind for kind, of in FAMILIES.items() if of == SHOW]
-    showing = reduce(or_, (town.having("category", kind) for kind in shows), 0)
-    return {SHOW: found | showing, SIGHT: found & ~showing}.get(family, found)
+    # An attraction may be a cinema or a café by its category.
+    by_category = SHOW if family == SIGHT else family
+    kinds = (kind for kind, of in FAMILIES.items() if of == by_category)
+    tagged = reduce(or_, (town.having("category", kind) for kind in kinds), 0)
+    return found & ~tagged if family == SIGHT else found | tagged

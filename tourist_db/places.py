@@ -7,14 +7,14 @@ from cicerone.acts import canonical
 from tourist_db import folding
 from tourist_db.geography import COMPASS
 from tourist_db.revising import Edit, Index, revised_index
-from tourist_db.value_words import INDOORS, PARTICLES, STREET_ENDS, STREETS
+from tourist_db.value_words import INDOORS, MAYBE_STREETS, PARTICLES, STREET_ENDS, STREETS
 from tourist_db.venue import Venue
 
 PLACE_SLOTS = ("street", "neighbourhood", "area", "city", "county", "region", "country")
 """From the smallest to the largest."""
 MAX_WORDS = 7
 _SOURCES = (*PLACE_SLOTS, "address")
-_NO_NAMES = frozenset({"", "centre", "yes", "no", *COMPASS})
+_NO_NAMES = frozenset({"", "centre", "citycentre", "towncentre", "yes", "no", *COMPASS})
 
 
 class Places:
@@ -91,20 +91,28 @@ def in_address(address: str) -> Iterator[str]:
         before, _, rest = address.partition("(")
         address = f"{before},{rest.partition(')')[2]}"
     for part in address.replace(" - ", ",").split(","):
-        words = part.split()
+        words = part.split()[: 4 * MAX_WORDS]
         if not words or words[0].lower().rstrip(".") in INDOORS:
             continue
         while words and _is_number(words[0]):
             del words[0]
         while words and _is_number(words[-1]):
             del words[-1]
-        for at in range(1, len(words) - 1):
-            if words[at].lower() in STREETS and words[at + 1].lower() not in STREET_ENDS:
-                yield " ".join(words[: at + 1])
-                words = words[at + 1 :]
-                break
+        while end := _end_of_street(words):
+            yield " ".join(words[:end])
+            words = words[end:]
         if len(name := " ".join(words)) > 2 and len(words) <= MAX_WORDS:
             yield name
+
+
+def _end_of_street(words: Sequence[str]) -> int | None:
+    """Where a street's name ends, if more follows with no comma."""
+    for at in range(1, min(len(words) - 1, MAX_WORDS)):
+        word, more = words[at].lower(), len(words) - at - 1
+        ends = word in STREETS or (word in MAYBE_STREETS and more > 1)
+        if ends and words[at + 1].lower() not in STREET_ENDS | STREETS:
+            return at + 1
+    return None
 
 
 def _is_number(word: str) -> bool:

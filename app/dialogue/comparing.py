@@ -9,6 +9,7 @@ from app.dialogue import moves
 from app.dialogue.belief.observation import LIKELY
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
+from app.dialogue.state import Question
 from app.dialogue.visit import venue_called
 from cicerone.acts import COMPARE, DONTCARE, ERRAND, MATCH_LIST, Act, canonical
 from cicerone.arrays import Floats
@@ -42,7 +43,7 @@ class Step(Move, kw_only=True, gc=False):
 
 
 class Comparison(Move, kw_only=True, gc=False):
-    facts: list[dict[tuple[str, str | None], list[str]]]
+    facts: list[dict[Question, list[str]]]
     """Per venue of `listed`, what is compared."""
     by: str | None
     """The slot, or one of `ORDER_OF`. None for a general comparison."""
@@ -72,7 +73,8 @@ def step_from_venue(now: Situation) -> Move | None:
         goal = now.goal | adopted
         if ahead := _ahead_of(now, town.matching(goal.items()), goal):
             best = now.best(ahead, goal=goal)[0]
-            offer = moves.offer(now, best, [(slot, None), *now.questions], "offer_another")
+            shown: list[Question] = [(slot, None)] if town.tell(best, slot, None, goal) else []
+            offer = moves.offer(now, best, [*shown, *now.questions], "offer_another")
             return Step(offer.kind, offer.acts, best, offer.answers, adopted=adopted, way=way)
     told = moves.answer(now, venue, [(slot, None)] if can_tell else [])
     kept = {"name": canonical(venue.name)} if not now.fits else {}

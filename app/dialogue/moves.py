@@ -12,11 +12,14 @@ from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState, Question
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act, canonical
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
+from tourist_db.ranking import BEST, CHEAPEST
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import OPEN, ORDER
+from tourist_db.vocabulary import OPEN, ORDER, PRICE, RATING
 
 LIST_LENGTH = 5
 MAX_LIST_LENGTH = 10
+NEXT_BEST = {RATING: BEST, PRICE: CHEAPEST}
+"""The order to propose for a bound that no venue meets."""
 
 Kind = Literal[
     "compare", "plan",
@@ -188,6 +191,7 @@ def _nearest(now: Situation) -> Nearest | None:
         if venues:
             venue = now.best(venues)[0]
             changes = {slot: town.want_for(venue, slot) for slot in dropped}
+            changes |= {ORDER: first for slot, first in NEXT_BEST.items() if slot in dropped}
             return Nearest(changes, venue, town.matching((kept | changes).items()).bit_count())
     return None
 

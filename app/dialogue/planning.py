@@ -28,7 +28,7 @@ UNKNOWN_WAY = 15
 MAX_WAY = 30
 """Minutes. Nobody walks for longer between two stops, so more means some other transport."""
 MAX_WAIT = 60
-MAX_STOPS = 6
+MAX_STOPS = 8
 CONSIDERED = 12
 METRES_PER_RANK = 150
 """How much further a venue may be than the one that is ranked next."""
@@ -60,7 +60,7 @@ PERIODS = {
     "day": Period(
         9 * 60 + 30,
         20 * 60,
-        (Need(SIGHT), Need(SIGHT), Need(MEAL, LUNCH), Need(SIGHT), Need(MEAL, DINNER)),
+        (Need(SIGHT), Need(SIGHT), Need(MEAL, LUNCH), Need(SIGHT), Need(SIGHT), Need(MEAL, DINNER)),
     ),
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from app.english.words import NUMBERS
 from tourist_db import prices
 from tourist_db.numbers import read_rating
+from tourist_db.value_words import CONCESSIONS
 from tourist_db.wants import Bound
 
 ROOMS = frozenset({"single", "double", "twin", "triple", "family"})
@@ -45,7 +46,7 @@ def costs(it: str, texts: Sequence[str]) -> str:
     >>> costs("it", ["single £50", "double £75"])
     'it costs £50 for a single room, or £75 for a double room'
     """
-    read = sorted(map(prices.read, texts[:MAX_PRICES]), key=lambda price: price.low or 0)
+    read = sorted(map(prices.read, texts[:MAX_PRICES]), key=_full_prices_first)
     first = read[0]
     if first.level:
         level, scale = in_words(first.level), in_words(max(first.level, USUAL_PRICE_SCALE))
@@ -62,6 +63,10 @@ def costs(it: str, texts: Sequence[str]) -> str:
         return f"{_its(it)} price is listed as {first.text}"
     *others, last = map(_one_price, read)
     return f"{it} costs {', '.join([*others, f'or {last}']) if others else last}"
+
+
+def _full_prices_first(price: prices.Price) -> tuple[bool, float]:
+    return not CONCESSIONS.isdisjoint(price.kind.split()), price.low or 0
 
 
 def _one_price(price: prices.Price) -> str:

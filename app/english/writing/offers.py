@@ -67,6 +67,8 @@ def reasons(now: Situation, move: Move, venue: Venue) -> str:
     if NEAR not in goal and "name" not in goal and _is_far(now, venue):
         shown.append((DISTANCE, None))
     asked = {slot for slot, _ in move.answers}
+    if venue.first("pricerange") == "free":
+        asked.add(PRICE)  # "a free museum" has said it
     given = {
         (slot, about): values
         for slot, about in shown

@@ -186,7 +186,8 @@ def _no_match(now: Situation, move: Move) -> str:
         found, question = f"is {with_article(goal_phrase(instead, town))}", "Would that do?"
     else:
         found = f"are {nearest.count:,} {goal_phrase(instead, town, many=True)}"
-        question = "Would one of those do?"
+        first = offers.SUPERLATIVES.get(nearest.changes.get("order", ""))
+        question = f"Would {f'the {first}' if first else 'one'} of those do?"
     goes_on = now.one_of_several and not now.earlier  # to another errand, which a yes would mean
     return f"{text} There {found}, though." + ("" if goes_on else f" {question}{alike}")
 

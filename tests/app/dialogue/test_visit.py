@@ -111,6 +111,12 @@ def test_an_offer_shows_how_it_meets_the_request(acts, name, words):
     assert words in visit.text
 
 
+def test_a_bound_that_none_meets_gives_way_to_the_nearest():
+    visit = Visit().say("inform(type=hotel) inform(price=<=10)")
+    assert "Would the cheapest of those do?" in visit.text
+    assert visit.say("affirm").names == ["Coot"]
+
+
 def test_cheaper_better_and_closer_are_relative_to_the_venue():
     visit = Visit(here=(52.019, 0)).say("inform(name=Heron)")
     assert visit.say("reqalts(order=cheaper)").names == ["Coot"]
