@@ -91,9 +91,13 @@ def _kind_of(venue: Venue, now: Situation) -> dict[str, wants.Want]:
 def _ahead_of(now: Situation, venues: VenueSet, goal: Constraints) -> VenueSet:
     indices = bitsets.indices(venues | now.current)
     keys = standings(now.town, venues | now.current, goal)
-    own = keys[np.searchsorted(indices, now.current.bit_length() - 1)]
-    margin = SAME_DISTANCE if goal[ORDER] == NEAREST_FIRST else 0
-    return bitsets.of_indices(indices[keys < own - margin], len(now.town.venues))
+    own = np.searchsorted(indices, now.current.bit_length() - 1)
+    ahead = keys < keys[own] - SAME_DISTANCE * (goal[ORDER] == NEAREST_FIRST)
+    if sign := {CHEAPEST: 1, DEAREST: -1}.get(str(goal[ORDER])):
+        # One low price on its menu does not make an expensive place the cheaper one.
+        levels = sign * now.town.numbers.of[PRICE_LEVEL][indices]
+        ahead &= ~(levels > levels[own])
+    return bitsets.of_indices(indices[ahead], len(now.town.venues))
 
 
 def standings(town: Town, venues: VenueSet, goal: Constraints) -> Floats:

@@ -191,7 +191,8 @@ def _nearest(now: Situation) -> Nearest | None:
         if venues:
             venue = now.best(venues)[0]
             changes = {slot: town.want_for(venue, slot) for slot in dropped}
-            changes |= {ORDER: first for slot, first in NEXT_BEST.items() if slot in dropped}
+            for slot in filter(NEXT_BEST.__contains__, dropped):
+                changes[ORDER] = NEXT_BEST[slot]
             return Nearest(changes, venue, town.matching((kept | changes).items()).bit_count())
     return None
 

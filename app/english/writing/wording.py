@@ -28,7 +28,11 @@ STREET_ENDS = frozenset({
     "street", "st", "road", "rd", "lane", "avenue", "ave", "drive", "terrace", "crescent", "way",
     "row", "parade", "boulevard", "quay", "walk",
 })  # fmt: skip
-STREET_STARTS = frozenset({"rue", "avenue", "boulevard", "quai", "calle", "avenida", "via", "rua"})
+STREET_STARTS = frozenset({
+    "rue", "route", "chemin", "avenue", "boulevard", "quai", "calle", "avenida", "via", "rua",
+})  # fmt: skip
+VAGUE_TYPES = frozenset({"attraction", "place"})
+"""Of these, the category says more."""
 MAX_KINDS = 3
 MAX_INITIALS = 5
 
@@ -274,8 +278,8 @@ def venue_phrase(
         if slot in KIND_SLOTS if slot in leave_out else usual or wanted:
             values = venue.values(slot)
             fitting = [value for value in values if wants.accepts(want, [canonical(value)])]
-            marks[slot] = (fitting or values)[: 2 if slot in KIND_SLOTS else MAX_KINDS]
-    if wants.constrains(goal.get("type", wants.UNSTATED)) and "category" not in goal:
+            marks[slot] = (fitting or values)[: {"category": 1, "type": 2}.get(slot, MAX_KINDS)]
+    if "category" not in goal and canonical(venue.first("type")) not in VAGUE_TYPES:
         marks.pop("category", None)
     if place := _place_to_say(town, venue, goal):
         said = {canonical(v) for slot in ("area", "city") for v in marks.get(slot, ())}
