@@ -8,6 +8,7 @@ run on the demo town alone.
 """
 
 import argparse
+from functools import cache
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from cicerone import EvaluateJob, TrainJob
 from cicerone.wire.policies import Provenance
 from policy_store import file_format
 from policy_store.policy import Policy
-from policy_store.spaces import TOURIST
+from policy_store.rules import OPEN_THRESHOLDS
+from policy_store.spaces import OPEN
 from simulator.jobs import evaluation
 from simulator.jobs.running import Run
 
@@ -29,8 +31,13 @@ DEFAULT_SETTINGS = {
     "batch": 1024,
     "exploration": 0.15,
 }
-SEARCH_DIALOGUES = 2500
-SEARCH_STEPS = (0.25, 0.1)
+SEARCH_DIALOGUES = 2000
+CANDIDATES = (0.0, 0.35, 0.7, 1.01)
+FOR_WORDS = ("ask_until_in_words", "confirm_typed")
+FOR_ACTS = (
+    "ask_until", "brief", "details", "full", "another_in_full", "restate", "volunteer",
+    "volunteer_unasked",
+)  # fmt: skip
 
 
 def default(client, towns):
@@ -45,37 +52,40 @@ def default(client, towns):
     return client.policies.export(client.jobs.run(job).policy)
 
 
-def handcrafted(client, towns):
+def handcrafted(client, towns, visitors="population"):
     """Coordinate search from the shipped thresholds. Every candidate meets the same visitors."""
     run = Run(client)
-    crowd = run.crowd(EvaluateJob(town="demo", visitors="population"), "tourist", towns)
+    crowd = run.crowd(EvaluateJob(town="demo", visitors=visitors), "open", towns)
+    seeds = range(SEARCH_DIALOGUES)
+    worded = {s for s in seeds if crowd.visitor(s).channel.settings.form in ("text", "asr")}
 
     def file_of(thresholds, **provenance):
         arrays = {name: np.array(value) for name, value in thresholds.items()}
         return file_format.write(
-            Policy("handcrafted", TOURIST, arrays, Provenance(algorithm="rules", **provenance))
+            Policy("open-rules", OPEN, arrays, Provenance(algorithm="rules", **provenance))
         )
 
-    def scores(thresholds, seeds=range(SEARCH_DIALOGUES)):
+    def scores(thresholds, seeds):
         return run.scores(crowd, client.policies.draft(file_of(thresholds)), seeds)
 
+    @cache
+    def reward(thresholds, in_words):
+        met = [seed for seed in seeds if (seed in worded) == in_words]
+        return sum(score[1] for score in scores(dict(thresholds), met)) / len(seeds) if met else 0
+
+    def worth(thresholds, name):
+        """Only the visitors whom a threshold bears on are asked: words cost the most."""
+        forms = (True,) if name in FOR_WORDS else (False,) if name in FOR_ACTS else (True, False)
+        return sum(reward(tuple(thresholds.items()), in_words) for in_words in forms)
+
     start = file_format.read(client.policies.export("handcrafted")).arrays
-    best = {name: float(value) for name, value in start.items()}
-    highest = evaluation.measure(scores(best)).reward
-    for step in SEARCH_STEPS:
-        for name in list(best):
-            for direction in (-step, step):
-                before = best
-                while (value := round(min(max(best[name] + direction, 0), 1.01), 2)) != best[name]:
-                    reward = evaluation.measure(scores(best | {name: value})).reward
-                    if reward <= highest:
-                        break
-                    best, highest = best | {name: value}, reward
-                if best is not before:
-                    break
-            print(f"{name} {best[name]}: reward {highest:.3f}", flush=True)
-    fresh = scores(best, range(SEARCH_DIALOGUES, 3 * SEARCH_DIALOGUES))
-    simulator = {"visitors": "population", "towns": ["demo", *towns]}
+    best = {name: float(start[name]) for name in reversed(OPEN_THRESHOLDS)}
+    for name in best:
+        tried = {value: worth(best | {name: value}, name) for value in (best[name], *CANDIDATES)}
+        best[name] = max(tried, key=tried.get)
+        print(name, best[name], {value: round(r, 2) for value, r in tried.items()}, flush=True)
+    fresh = scores(best, range(SEARCH_DIALOGUES, 2 * SEARCH_DIALOGUES))
+    simulator = {"visitors": visitors, "towns": ["demo", *towns]}
     return file_of(best, learner=best, simulator=simulator, metrics=evaluation.measure(fresh))
 
 

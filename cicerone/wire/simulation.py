@@ -148,6 +148,8 @@ class UserSettings(Frozen):
         return self
 
 
+MAX_FURTHER_MISTAKE = 0.9
+"""At 1, a hypothesis would never be finished."""
 Mistake = Literal["act", "slot", "value", "drop", "insert", "silence"]
 
 
@@ -162,7 +164,7 @@ class ChannelSettings(Frozen):
     """A wrong hypothesis has another act type, slot or value, an act less or more, or no acts."""
     flawless_at_zero: bool = False
     """At an error rate of 0, the truth is sent alone and as certain."""
-    further_mistake: Annotated[float, Field(ge=0, le=0.9)] = 0.0
+    further_mistake: Annotated[float, Field(ge=0, le=MAX_FURTHER_MISTAKE)] = 0.0
     """That a wrong hypothesis has another mistake, and after that one another."""
     by_sound: Chance = 0.0
     """That a wrong value is one of the three that sound most like the right one."""

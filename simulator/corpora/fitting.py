@@ -11,12 +11,20 @@ from typing import Any
 
 from cicerone.acts import DONTCARE, THIS, USER_ACTS, Act
 from cicerone.wire.dialogues import CorpusDialogue
-from cicerone.wire.simulation import ChannelSettings, Mistake, UserSettings, Visitors
+from cicerone.wire.simulation import (
+    MAX_FURTHER_MISTAKE,
+    ChannelSettings,
+    Mistake,
+    UserSettings,
+    Visitors,
+)
 from simulator.corpora.statistics import Recognition, heard, meant, recognitions
+from simulator.visitors.sounds import soundalikes
 from tourist_db.ontology import CONTACT_DETAILS
 
 PRIOR_OBSERVATIONS = 5
 MAX_LENGTH = 10
+MANY_VALUES = 12
 
 
 class _Tally:
@@ -77,8 +85,13 @@ class _Reader:
             repeats += bool(system) and system == last
             last = system
             self.note("mumbles", not acts)
+            bare = acts[0].act if len(acts) == 1 else None
             if number == 0:
-                self.note("hello", Act("hello") in acts)
+                self.note("hello", Act("hello") in acts and bare is None)
+            if system == [Act("welcomemsg")]:
+                self.note("greets_back", bare == "hello")
+            if any(act.act == "offer" for act in system) and number + 1 < len(dialogue.turns):
+                self.note("acknowledges", bare in ("thankyou", "ack"))
             if acts:
                 self._turn(acts, system)
         wanted = [s for s, value in self.goal.items() if value != DONTCARE and s != "type"]
@@ -179,19 +192,43 @@ def fit_channel(corpus: Sequence[CorpusDialogue]) -> ChannelSettings:
     if wrong := [turn for turn in listened if turn.wrong]:
         for turn in wrong:
             tally.note("truth_lower", turn.truth_lower)
+            if turn.top:
+                tally.note("further_mistake", max(len(turn.lost), len(turn.gained)) > 1)
+        _note_mishearings(tally, corpus)
         strays = Counter(
             act.act
             for turn in wrong
-            for act in turn.top - turn.truth
+            for act in turn.gained
             if act.act in USER_ACTS and _mistake(turn) in ("act", "insert")
         )
         settings["mistakes"] = dict(Counter(map(_mistake, wrong)).most_common())
         settings["stray_acts"] = dict(sorted(strays.items())) or usual.stray_acts
-    return ChannelSettings(**settings, **tally.estimates(usual))
+    settings |= tally.estimates(usual)
+    settings["further_mistake"] = min(settings.get("further_mistake", 0), MAX_FURTHER_MISTAKE)
+    return ChannelSettings(**settings)
+
+
+def _note_mishearings(tally: _Tally, corpus: Sequence[CorpusDialogue]) -> None:
+    """Whether an act is misheard as it was before, and whether as something that sounds like it."""
+    values: dict[str | None, set[str]] = defaultdict(set)
+    for turn in recognitions(corpus):
+        for act in turn.truth | turn.top:
+            values[act.slot].update([act.value] if act.value else [])
+    for dialogue in corpus:
+        earlier: dict[Act, Act] = {}
+        for turn in recognitions([dialogue]):
+            if turn.wrong and (known := turn.truth & earlier.keys()):
+                tally.note("persistence", any(earlier[act] in turn.gained for act in known))
+            if len(turn.lost) == len(turn.gained) == 1:
+                (said,), (misheard,) = turn.lost, turn.gained
+                earlier[said], rivals = misheard, sorted(values[said.slot])
+                # In a slot of few values, every one is among the nearest.
+                if said.slot == misheard.slot and said.value and len(rivals) > MANY_VALUES:
+                    tally.note("by_sound", misheard.value in soundalikes(said.value, rivals))
 
 
 def _mistake(turn: Recognition) -> Mistake:
-    lost, gained = turn.truth - turn.top, turn.top - turn.truth
+    lost, gained = turn.lost, turn.gained
     if not turn.top:
         return "silence"
     if not gained:

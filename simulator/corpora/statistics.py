@@ -31,6 +31,14 @@ class Recognition:
     def wrong(self) -> bool:
         return self.top != self.truth
 
+    @property
+    def lost(self) -> set[Act]:
+        return self.truth - self.top
+
+    @property
+    def gained(self) -> set[Act]:
+        return self.top - self.truth
+
 
 def recognitions(corpus: Sequence[CorpusDialogue]) -> list[Recognition]:
     found = []

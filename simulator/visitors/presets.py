@@ -204,8 +204,8 @@ def _varied(kind: Visitors, rng: Random) -> Visitors:
         channel["lengths"] = rng.choice((kind.channel.lengths, (0.15, 0.25, 0.25, 0.2, 0.15)))
         if rng.random() < 0.1:
             channel |= {"form": "top", "error_rate": rng.choice((0, 0.05))}
-    # A little displeasure settles what reward alone leaves open, such as answering a goodbye.
-    user |= {"minds": {"ignored": 0.5, **kind.user.minds}, "displeasure": 0.3}
+    # A policy can't see patience, so a learner is told of its loss at once, at about its worth.
+    user |= {"minds": {"ignored": 0.5, **kind.user.minds}, "displeasure": 1 if kind.user.snaps else 0.5}
     return _changed(kind, user, channel)
 
 
