@@ -101,6 +101,8 @@ class OpenFeatures(Struct, kw_only=True, gc=False):
     """How far confidences have fallen short of 1, on average."""
     readings: float
     """How many the turn has."""
+    overruled: float
+    """Probability that it stated a value which the likeliest goal does not hold."""
     heard_hello: float
     heard_more: float
     """Probability of "tell me more"."""

@@ -157,6 +157,7 @@ def demanding() -> list[Visitors]:
     return [Visitors(user=user, channel=channel)]
 
 
+DISPLEASURE = 1.2
 READERS_MIND: dict[Annoyance, float] = {
     "repetition": 1, "wrong_offer": 1, "guess": 0.5, "vague_offer": 0.5, "needless_question": 0.5,
     "not_understood": 0.5, "ignored": 2, "long_reply": 0.5, "unasked_details": 1.5, "dead_end": 1,
@@ -165,7 +166,13 @@ READERS_MIND: dict[Annoyance, float] = {
 
 def typists() -> list[Visitors]:
     """People who use words and read the replies. What annoys them costs reward at once."""
-    manners = {"minds": READERS_MIND, "displeasure": 1, "patience": (8, 10), "snaps": 0}
+    manners = {
+        "minds": READERS_MIND,
+        "displeasure": 1,
+        "patience": (12, 12),
+        "snaps": 0,
+        "hangs_up": 0,
+    }
     habits = {"by_name": 0.12, "asks_early": 0.15, "asks_for_more": 0.15, "mumbles": 0.03}
     line = {"form": "text", "error_rate": 0.02}
     return [
@@ -179,7 +186,7 @@ def population(size: int = 400) -> list[Visitors]:
     rng = Random(0)
     plain = [*standard(), *terse(), *talkative(), *dstc2()]
     researched = [*pydial(), *pydial(), *pydial_reticent()]
-    manners = demanding()[0].user.model_dump(include={"minds", "snaps", "misses_unasked"})
+    manners = demanding()[0].user.model_dump(include={"minds", "misses_unasked"})
     members = []
     for _ in range(size // 10):
         members += [_varied(_changed(rng.choice(plain), manners), rng) for _ in range(2)]
@@ -197,15 +204,16 @@ def _varied(kind: Visitors, rng: Random) -> Visitors:
     channel: dict[str, Any] = {"error_rate": rng.choice((0, 0.15, 0.15, 0.3, 0.3, 0.3, 0.45))}
     if rng.random() < 0.5:
         user = {"states_all": rng.random(), "forgets": 0.3, "acknowledges": 0.3 * rng.random()}
-        user["patience"] = rng.choice(((3, 4), (4, 6), kind.user.patience))
         right = rng.uniform(0.65, 0.9)
         channel |= {"right_confidence": right, "wrong_confidence": right - 0.2 * rng.random()}
         channel |= {"truth_lower": rng.uniform(0.2, 0.6), "further_mistake": 0.5 * rng.random()}
         channel["lengths"] = rng.choice((kind.channel.lengths, (0.15, 0.25, 0.25, 0.2, 0.15)))
         if rng.random() < 0.1:
             channel |= {"form": "top", "error_rate": rng.choice((0, 0.05))}
-    # A policy can't see patience, so a learner is told of its loss at once, at about its worth.
-    user |= {"minds": {"ignored": 0.5, **kind.user.minds}, "displeasure": 1 if kind.user.snaps else 0.5}
+    # Leaving is rare and costly, and a policy can't see patience. Paying for each annoyance at
+    # once, at about what it costs on average, teaches the same with far less noise.
+    user |= {"patience": (12, 12), "snaps": 0, "hangs_up": 0, "walks_out": 0}
+    user |= {"minds": {"ignored": 0.5, **kind.user.minds}, "displeasure": DISPLEASURE}
     return _changed(kind, user, channel)
 
 

@@ -89,12 +89,13 @@ class OpenSummary:
     def features(self) -> Sequence[float]:
         now = self.now
         state, errand, observation = now.state, now.state.errand, now.observation
-        heard = observation.questions
+        heard, held = observation.questions, now.goal.items()
         features = OpenFeatures(
             typed=now.medium == "text",
             spoken=now.medium == "speech",
             unclear_so_far=2 * state.unclear / state.turn,
             readings=len(observation.readings) / 5,
+            overruled=sum([p for r, p in observation.readings if not r.wanted.items() <= held]),
             heard_hello=observation.chance_of("hello"),
             heard_more=observation.chance_of("reqmore"),
             heard_contact=sum([p for (slot, _), p in heard.items() if slot in CONTACT_DETAILS]),
