@@ -21,13 +21,13 @@ def said(server, dialogue_id):
 
 
 def test_any_server_answers_any_turn(pair):
-    alone = shared = None
+    alone, shared = (server.client.turn(Turn(seed=1)) for server in pair)
     for number, text in enumerate(REQUESTS):
         alone = pair[0].client.say(text, alone)
         shared = pair[number % 2].client.say(text, shared)
         assert shared.acts == alone.acts
     assert shared.venue["phone"] in shared.text
-    assert said(pair[1], shared.dialogue_id) == REQUESTS
+    assert said(pair[1], shared.dialogue_id) == [None, *REQUESTS]
 
 
 def test_a_retried_turn_gets_the_stored_reply_and_is_applied_once(pair):
