@@ -53,16 +53,15 @@ class Comparison(Move, kw_only=True, gc=False):
 
 def offer_first_in_order(now: Situation) -> Move | None:
     """ "The cheapest" has one right answer, even with another venue under discussion."""
-    asked = any(act.slot == ORDER and act.act != "deny" for act in now.said)
-    if asked and now.goal.get(ORDER) in SLOT_OF and now.matches and not now.askable:
+    asked = now.goal.get(ORDER) in SLOT_OF and any(act.slot == ORDER for act in now.said)
+    if asked and now.matches and not now.askable:
         return moves.offer(now, now.best(now.matches)[0], now.questions)
     return None
 
 
 def step_from_venue(now: Situation) -> Move | None:
-    ways = (canonical(act.value or "") for act in now.said if act.slot == ORDER)
-    way, venue = next((way for way in ways if way in ORDER_OF), None), now.venue
-    if way is None or venue is None:
+    orders = [canonical(act.value) for act in now.said if act.slot == ORDER and act.value]
+    if not orders or (way := orders[-1]) not in ORDER_OF or (venue := now.venue) is None:
         return None
     town, order = now.town, ORDER_OF[way]
     slot = SLOT_OF[order]

@@ -85,6 +85,8 @@ class Plan(Move, kw_only=True, gc=False):
 
 
 def plan(now: Situation) -> Move | None:
+    if not (now.earlier or now.observation.questions):
+        return None
     parts = [*now.earlier, now]
     requests = filter(None, (part.observation.request_for(PLAN) for part in parts))
     if (request := next(requests, None)) is None:
