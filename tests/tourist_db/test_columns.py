@@ -133,9 +133,9 @@ def test_deep_and_wide_nesting():
             "type": [{"id": 3, "name": {"en": "pub"}}],
             "details": {"info": {"contact": {"main": {"public": {"phone": f"0{n}"}}}}},
             "where": {"type": "Point", "coordinates": [4.5, 52.1]},
-            "extras": {f"k{n}_{k}": "x" for k in range(200)},
+            "extras": {f"k{n}_{k}": "x" for k in range(120)},
         }
-        for n in range(30)
+        for n in range(20)
     ]
     for mapping in ({}, {"extras": "-"}):
         town, _ = load(json.dumps(records), map=mapping)

@@ -45,6 +45,7 @@ def phones(town):
         ("Ref", ["Ann", "Bo", "Cy", "Di"]), ("Send to", ["jo@example.org"] * 4),
         ("Follow-up", ["ok", "ok", "ok", "he is selling up and has not told the staff"]),
         ("Private description", ["Damp"] * 4), ("Passwort", ["a", "b"] * 2),
+        ("internalnotes", ["rude", "ok"] * 2), ("Credit rating", ["poor", "good"] * 2),
     ],
 )  # fmt: skip
 def test_a_column_that_is_unknown_or_marked_stays_private_until_published(heading, cells):
@@ -189,6 +190,12 @@ def test_a_column_that_is_made_private_is_withdrawn_from_every_venue(heading, ce
         town, _ = load(table({heading: cells}))
         load(later, town, map={heading: "-"})
         assert contents(town) == contents(load(table({}))[0])
+
+
+def test_forgetting_a_choice_withdraws_nothing():
+    town, _ = load(table({"Motto": NAMES}), map={"Motto": "+"})
+    load(table({}), town, map={"Motto": "?"})
+    assert (slots(town), town.customs.mapping) == ({"phone", "motto"}, {})
 
 
 def test_a_column_that_shared_a_slot_takes_only_its_own_values_with_it():

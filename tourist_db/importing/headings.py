@@ -14,6 +14,8 @@ DAYS = {
     "Mo": "monday", "Tu": "tuesday", "We": "wednesday", "Th": "thursday", "Fr": "friday",
     "Sa": "saturday", "Su": "sunday",
 }  # fmt: skip
+LONG_MARK = 8
+"""A mark of this many letters counts within a word too, as in `internalnotes`."""
 ENGLISH = ("en", "eng", "english")
 
 
@@ -150,4 +152,5 @@ def _is_marked(name: str, may_be_facility: bool, exempt: Collection[str]) -> boo
         return any((f" {p} " in line or f" {p}s " in line) and p not in exempt for p in phrases)
 
     is_facility = may_be_facility and has(marks["facilities"])
-    return has(marks["always"]) or (has(marks["usually"]) and not is_facility)
+    run_together = any(len(mark) >= LONG_MARK and mark in line for mark in marks["always"])
+    return run_together or has(marks["always"]) or (has(marks["usually"]) and not is_facility)

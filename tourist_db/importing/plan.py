@@ -105,8 +105,12 @@ def _update(
     """Files change the venues as files have made them, and then the edits are laid over those."""
     batches = [batch for reading in readings for batch in reading.batches]
     withdrawal = Withdrawal(town.customs.filled)
-    for column in options.map:
-        withdrawal.forget_column(column)
+    present = {key(column.name) for batch in batches for column in batch.columns}
+    for column, choice in _with_choices({}, options.map).items():
+        if key(column) in present:
+            withdrawal.forget_column(column)
+        elif choice == LEFT_OUT:
+            withdrawal.forget_slot(column)
     for table in (table for reading in readings for table in reading.private):
         private = [c for c in columns.unasked(table) if not c.public]
         withdrawal.forget_sheet(table.sheet or "", private)

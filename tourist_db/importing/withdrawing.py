@@ -33,6 +33,11 @@ class Withdrawal:
         lost = {slot for slots in self._filled.pop(key(name), {}).values() for slot in slots}
         self._lose(name, lost)
 
+    def forget_slot(self, name: str) -> None:
+        """For a column that no file has now, which an early town knows only by its slot."""
+        self.forget_column(name)
+        self._orphans.add(vocabulary().slot(name))
+
     def forget_sheet(self, sheet: str, private: Iterable[Column]) -> None:
         for name, by_sheet in self._filled.items():
             self._orphans.update(by_sheet.pop(key(sheet), ()))

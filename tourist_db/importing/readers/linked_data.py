@@ -56,6 +56,9 @@ _TAKEN = frozenset(
     for paths in (*_SINGLE.values(), *_SEVERAL.values(), _READ_OTHERWISE, _NOT_FACTS)
     for path in paths
 )
+MIN_SHARE_OF_TOP_RATE = 0.25
+_LODGINGS = frozenset({"LodgingBusiness", "Accommodation", "Hotel", "BedAndBreakfast"})
+_EXTRAS = frozenset({"tax", "taxe", "supplement", "deposit", "caution", "cleaning", "extra"})
 _DAYS = {name: day for day, name in headings.DAYS.items()} | {"publicholidays": "PH"}
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -173,26 +176,33 @@ class Place:
 
     def _price(self) -> str:
         """From the lowest amount to the highest, leaving out extras and reduced rates."""
-        amounts, currency, free = [], "", self.text("isAccessibleForFree") == "yes"
-        for offer in self.parts("offers", "offers/priceSpecification", "offers/price"):
-            policy = offer.text("hasEligiblePolicy").lower()
-            free = free or policy == "free"
-            if not policy or "base" in policy or "full" in policy:
-                found = offer.texts(
-                    "price", "minPrice", "maxPrice", "lowPrice", "highPrice", "amount"
-                )
-                amounts += [float(text) for text in found if text.replace(".", "", 1).isdecimal()]
-                currency = currency or offer.text("priceCurrency", "currency")
-        if amounts:
-            ends = dict.fromkeys(
-                f"{n:.2f}".removesuffix(".00") for n in (min(amounts), max(amounts))
-            )
-            return values.priced("-".join(ends), currency)
+        offers = self.parts("offers", "offers/priceSpecification", "offers/price")
+        ranges = [
+            found for offer in offers if offer._is_main_rate() and (found := offer._amounts())
+        ]
+        if ranges and not _LODGINGS.isdisjoint(classes(self.node)):
+            # Lodgings list their tourist tax and extras unlabelled, among the rates of their rooms.
+            least = MIN_SHARE_OF_TOP_RATE * max(map(min, ranges))
+            ranges = [amounts for amounts in ranges if max(amounts) >= least]
+        if ranges:
+            ends = min(map(min, ranges)), max(map(max, ranges))
+            span = "-".join(dict.fromkeys(f"{end:.2f}".removesuffix(".00") for end in ends))
+            currencies = (offer.text("priceCurrency", "currency") for offer in offers)
+            return values.priced(span, next(filter(None, currencies), None))
+        policies = [offer.text("hasEligiblePolicy") for offer in offers]
+        if self.text("isAccessibleForFree") == "yes" or "Free" in policies:
+            return "free"
         worded = self.texts("priceRange", "offers/description")
-        stated = (
-            text for text in worded if values.is_amount(text) or values.is_price_symbols(text)
-        )
-        return "free" if free else next(stated, "")
+        return next((t for t in worded if values.is_amount(t) or values.is_price_symbols(t)), "")
+
+    def _is_main_rate(self) -> bool:
+        policy = self.text("hasEligiblePolicy").lower()
+        label = headings.words_of(" ".join(self.texts("name", "hasPricingOffer")))
+        return (not policy or "base" in policy or "full" in policy) and _EXTRAS.isdisjoint(label)
+
+    def _amounts(self) -> list[float]:
+        found = self.texts("price", "minPrice", "maxPrice", "lowPrice", "highPrice", "amount")
+        return [float(text) for text in found if text.replace(".", "", 1).isdecimal()]
 
     def _hours(self) -> str:
         """Hours for dates that have passed, or can't be read, are left out."""
