@@ -42,6 +42,12 @@ EVENTS = "events"
 """`request`: what's on? The value is a subject. `inform`: an event's title."""
 EVENTS_WHEN = "events-when"
 """What `open` becomes in a turn that asks for events, where it constrains no venue."""
+QUESTION = "question"
+"""`request`: what no field answers, in the visitor's words, about the venue under discussion or
+else the town. `inform`: the ref of the note that answers it, `description`, or `unknown`."""
+TOWN_QUESTION = "town-question"
+"""The same, about the town even where a venue is under discussion."""
+IN_OWN_WORDS = (QUESTION, TOWN_QUESTION)
 
 MAX_ACTS = 32
 MAX_VALUE = 200

@@ -8,6 +8,7 @@ enter it in `DIRECT_REQUESTS`.
 from collections.abc import Callable
 
 from app.dialogue import moves
+from app.dialogue.advice import answer_question, handle_service, raise_alarm, refer_to_office
 from app.dialogue.belief.observation import LIKELY
 from app.dialogue.comparing import compare, offer_first_in_order, step_from_venue
 from app.dialogue.moves import Move
@@ -15,7 +16,7 @@ from app.dialogue.planning import plan
 from app.dialogue.several_errands import recall_errand, serve_errand
 from app.dialogue.situation import Situation
 from app.dialogue.whats_on import whats_on
-from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, Act
+from cicerone.acts import MATCH_COUNT, MATCH_LIST, Act
 
 
 def greet(now: Situation) -> Move | None:
@@ -29,13 +30,6 @@ def greet(now: Situation) -> Move | None:
 
 def start_over(now: Situation) -> Move | None:
     return Move("restart", [Act("welcomemsg")]) if now.restarted and not now.goal else None
-
-
-def decline_service(now: Situation) -> Move | None:
-    if (request := now.observation.request_for(OUT_OF_SCOPE)) is None:
-        return None
-    names_venue = now.matches and (now.fits or not now.askable)
-    return moves.decline(now, request.value, now.best(now.candidates)[0] if names_venue else None)
 
 
 def list_matches(now: Situation) -> Move | None:
@@ -63,9 +57,11 @@ def say_again(now: Situation) -> Move | None:
 
 
 DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
+    raise_alarm,
     greet,
     start_over,
-    decline_service,
+    refer_to_office,
+    handle_service,
     whats_on,
     plan,
     compare,
@@ -76,6 +72,7 @@ DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
     say_again,
     offer_first_in_order,
     recall_errand,
+    answer_question,
     serve_errand,
 )
 """The first that gives a move wins."""

@@ -7,9 +7,18 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from app.dialogue.events_told import EventsTold
+from app.dialogue.questions import Told, tell
 from app.dialogue.situation import Situation
 from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState, Question
-from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, Act, canonical
+from cicerone.acts import (
+    IN_OWN_WORDS,
+    MATCH_COUNT,
+    MATCH_LIST,
+    OUT_OF_SCOPE,
+    UNKNOWN,
+    Act,
+    canonical,
+)
 from tourist_db import wants
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.ranking import BEST, CHEAPEST
@@ -22,7 +31,7 @@ NEXT_BEST = {RATING: BEST, PRICE: CHEAPEST}
 """The order to propose for a bound that no venue meets."""
 
 Kind = Literal[
-    "compare", "plan",
+    "compare", "plan", "advise", "person", "emergency",
     "greet", "help", "restart", "say_again", "decline", "count", "list",
     "ask", "confirm", "confirm_and_ask", "select", "offer", "offer_another", "answer",
     "no_match", "no_other", "ask_more", "ask_repeat", "offer_help", "events", "close",
@@ -53,6 +62,8 @@ class Move(Struct, gc=False):
     """The venue under discussion after this move."""
     answers: dict[Question, list[str]] = {}
     """The questions that it answers about that venue; no values where the fact is unknown."""
+    told: Sequence[Told] = ()
+    """What the notes say to the questions that no field answers."""
     listed: list[Venue] | None = None
     seen_before: bool = False
     """The venue on offer has been offered already."""
@@ -72,6 +83,18 @@ class Move(Struct, gc=False):
     def venues(self) -> list[Venue]:
         """All that the reply names, in its order."""
         return [venue for move in (*self.earlier, self) for venue in move.own_venues]
+
+    @property
+    def questions(self) -> list[Question]:
+        """All that it answers, or says that it can't."""
+        return [*self.answers, *[told.question for told in self.told]]
+
+    @property
+    def is_failure(self) -> bool:
+        """It gives the visitor none of what they asked for."""
+        if any(told.quotes for told in self.told) or any(self.answers.values()):
+            return False
+        return self.kind in ("no_match", "decline", "advise", "answer")
 
     @property
     def own_venues(self) -> list[Venue]:
@@ -126,6 +149,10 @@ def offer(
 def answer(now: Situation, venue: Venue, questions: Iterable[Question]) -> Move:
     move = Move("answer", [Act("offer", "name", venue.name)], venue)
     for slot, about in questions:
+        if slot in IN_OWN_WORDS:
+            move.told = [*move.told, tell(now, (slot, about), venue)]
+            move.acts.append(move.told[-1].act)
+            continue
         values = move.answers[slot, about] = now.town.tell(venue, slot, about, now.goal)
         for value in values or [UNKNOWN]:
             if slot != "name" and (act := Act("inform", slot, value)) not in move.acts:
@@ -219,24 +246,19 @@ def read_list(now: Situation, length: int = LIST_LENGTH) -> Move:
     return Move("list", [*count(now).acts, *names], listed=venues)
 
 
-def decline(now: Situation, service: str | None, venue: Venue | None) -> Move:
-    """A venue can take the booking that a guide cannot."""
-    helps = venue is not None and service == "booking"
-    move = answer(now, venue, [("phone", None)]) if venue and helps else Move("decline", [])
-    move.kind = "decline"
-    move.acts.insert(0, Act("canthelp", OUT_OF_SCOPE, service))
-    return move
-
-
 def say_again(now: Situation) -> Move:
-    return Move("say_again", [Act(*act) for act in now.state.last_acts])
+    move = Move("say_again", [Act(*act) for act in now.state.last_acts])
+    asked = [question for question in now.state.last_questions if question[0] in IN_OWN_WORDS]
+    move.told = [tell(now, question, now.venue) for question in asked]
+    return move
 
 
 def is_repeat(state: DialogueState, move: Move) -> bool:
     """The same "open: yes" says something new about another day."""
     if len(move.acts) != len(state.last_acts) or state.last_acts != list(map(astuple, move.acts)):
         return False
-    return all(asked in state.last_questions for asked in move.answers if asked[0] == OPEN)
+    differing = (OPEN, *IN_OWN_WORDS)
+    return all(asked in state.last_questions for asked in move.questions if asked[0] in differing)
 
 
 def remember(now: Situation, move: Move) -> None:
@@ -250,7 +272,8 @@ def remember(now: Situation, move: Move) -> None:
     if move.events:
         move.events.note_in(state)
     if move.kind != "say_again":
-        state.last_action, state.last_questions = move.kind, [*move.answers]
+        state.last_action, state.last_questions = move.kind, move.questions
+        state.failures = state.failures + 1 if state.misheard or move.is_failure else 0
         refused = move.nearest and state.repeats and now.turned_down()
         state.proposal = move.nearest.changes if move.nearest and not refused else {}
     if other := move.instead:
@@ -271,5 +294,5 @@ def remember(now: Situation, move: Move) -> None:
         state.errand.pending = []
     elif move.kind == "no_match":
         state.errand.pending = []
-    elif now.fits and not move.events:
+    elif (now.fits and not move.events) or move.kind == "advise":
         move.venue = now.venue

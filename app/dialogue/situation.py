@@ -13,7 +13,7 @@ from app.dialogue.belief.prompt import prompt_of
 from app.dialogue.belief.tracker import ScoredGoal, update_belief
 from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState, Question
-from cicerone.acts import COMPARE, ERRAND, Act, ScoredActs
+from cicerone.acts import COMPARE, ERRAND, IN_OWN_WORDS, Act, ScoredActs
 from tourist_db.geography import NEAREST
 from tourist_db.narrowing import open_questions
 from tourist_db.town import Constraints, Town, VenueSet
@@ -219,6 +219,6 @@ def _note_questions(now: Situation) -> list[Question]:
     for question, chance in now.observation.venue_questions().items():
         if question not in questions and len(questions) < MAX_QUESTIONS:
             questions.append(question)
-            if chance >= LIKELY and not now.fits:
+            if chance >= LIKELY and not now.fits and question[0] not in IN_OWN_WORDS:
                 pending.append(question)
     return questions

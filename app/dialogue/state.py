@@ -123,6 +123,8 @@ class DialogueState(Struct, omit_defaults=True, tag=VERSION, tag_field="version"
     """The sum over turns of what the likeliest reading's confidence fell short of 1."""
     misheard: int = 0
     """How many turns in a row were not understood."""
+    failures: int = 0
+    """How many turns in a row brought the visitor nothing."""
     friction: int = 0
     """How many times a stated want of the top goal has been overturned."""
 

@@ -46,6 +46,7 @@ def read(connection: sa.Connection, dialogue_id: str, from_turn: int = 1) -> Dia
                 done=reply.done,
                 venues=reply.venues or [],
                 venue_ids=reply.venue_ids or [],
+                sources=reply.sources or [],
                 suggestions=reply.suggestions or [],
             )
         )

@@ -13,6 +13,7 @@ from app.dialogue.description import describe
 from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.moves import Move
 from app.dialogue.situation import Medium, Situation
+from app.dialogue.sources import sources_of
 from app.dialogue.state import DialogueState
 from app.english.writing.phrasing import phrase
 from app.understanding.parser import Listener, Said
@@ -123,6 +124,7 @@ def _reply(admitted: AdmittedTurn, now: Situation, move: Move) -> Reply:
         reply.acts = [act for each in (*move.earlier, move) for act in each.acts]
     if not admitted.turn.acts_only:
         reply.text, reply.suggestions = phrase(now, move)
+        reply.sources = sources_of(now, move) or None
         reply.venue = move.venue.facts if move.venue else None
         named = move.venues
         reply.venues = [venue.facts for venue in named] or None

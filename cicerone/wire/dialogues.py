@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from cicerone.acts import Act, ScoredActs
 from cicerone.records import Record
-from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Utterance
+from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Source, Utterance
 
 MAX_TURNS_PER_DIALOGUE = 1_000
 
@@ -24,6 +24,7 @@ class LoggedTurn(BaseModel):
     done: bool
     venues: list[Facts] = []
     venue_ids: list[int] = []
+    sources: list[Source] = []
     suggestions: list[str] = []
 
 

@@ -145,6 +145,15 @@ class Decision(Record):
     action: int
 
 
+class Source(Record):
+    """A note that a reply quotes."""
+
+    ref: str
+    kind: Annotated[str, doc("`faq`, `review` or `notice`.")]
+    venue: Annotated[str | None, doc("Its venue's name. Null for a note about the town.")]
+    text: Annotated[str, doc("All of it, though the reply may quote a part.")]
+
+
 class Reply(Record, omit_defaults=True):
     dialogue_id: str
     turn: Annotated[int, doc("The first is 1.")]
@@ -160,6 +169,7 @@ class Reply(Record, omit_defaults=True):
     venue_ids: Annotated[
         list[int] | None, doc("The ids of `venues` or, without those, of `venue`.")
     ] = None
+    sources: Annotated[list[Source] | None, doc("The notes that it quotes, best first.")] = None
     suggestions: Annotated[list[str] | None, doc("Answers to offer as buttons.")] = None
     belief: Annotated[Belief | None, doc("Where `include` names it.")] = None
     why: Annotated[Why | None, doc("Where `include` names it.")] = None

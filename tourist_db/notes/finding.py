@@ -14,7 +14,7 @@ from tourist_db.notes.note import NOTICE, Note
 from tourist_db.notes.scorer import scorer
 from tourist_db.notes.shelves import Answers, Remarks
 from tourist_db.notes.stance import leaning
-from tourist_db.notes.terms import terms_of, words_of
+from tourist_db.notes.terms import WEAK, terms_of, words_of
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
@@ -23,10 +23,12 @@ Heard = Mapping[str, float]
 
 HYPOTHESES = 3
 """Of an N-best list, the most that are looked up."""
-ANSWERS, REMARKS = 0.0, -1.5
-"""The log odds from which a FAQ, and a review's sentence, is quoted."""
-PLAINLY = 1.5
-"""The same for what was not written to answer it: a description, or the town's note on a venue."""
+ANSWERS, PLAINLY = 0.4, 1.5
+"""The log odds from which a FAQ is quoted, and one that was written for another place."""
+FOR_OPINIONS, FOR_FACTS = -2.0, 0.0
+"""The same for a review's sentence, by what the question seeks."""
+SAME_THING, MOSTLY = 0.85, 0.65
+"""A likeness of terms, and a share of a passage's terms."""
 NEAR_THE_BEST = 1.5
 """A review bears on the question if its log odds fall short of the best one's by less."""
 NOTICE_FIRST = 1.0
@@ -91,17 +93,12 @@ def about_venue(town: Town, venue: Venue, heard: Heard) -> list[Quote]:
     if not (town.notes or description) or not (asking := Asking(heard, venue.name)).queries:
         return []
     shelf, today = town.notes.shelf(venue.id, venue.name), town.clock.now().date()
-    opinions = shelf.reviews
     # Only visitors can say whether the wifi is good, and only the owner whether there is any.
-    if asking.queries[0].seeks_opinions:
-        found = _opinions(opinions, asking) or _answer(shelf.answers, asking, today, ANSWERS)
-    else:
-        found = _answer(shelf.answers, asking, today, ANSWERS) or _opinions(opinions, asking)
-    return (
-        found
-        or _described(_description(description, venue.name), asking)
-        or _answer(town.notes.shelf(None, "").answers, asking, today, PLAINLY)
-    )
+    found = _opinions(shelf.reviews, asking) if asking.queries[0].seeks_opinions else []
+    found = found or _answer(shelf.answers, asking, today, ANSWERS)
+    if not found and not asking.queries[0].seeks_opinions:
+        found = _opinions(shelf.reviews, asking)
+    return found or _described(description, asking) or _in_general(town, asking, today)
 
 
 def _answer(shelf: Answers, asking: Asking, today: date, floor: float) -> list[Quote]:
@@ -125,7 +122,7 @@ def excerpt(text: str, query: Query) -> str:
     if len(text) <= WHOLE_TEXT:
         return text
     sentences = passages.sentences(text)
-    cover = Passages([terms_of(words_of(each)) for each in sentences]).cover(query)
+    cover = _terms_of(text).cover(query)
     covered = query.weights @ cover.of_question / query.weights.sum()
     covered[0] += 0.3  # an answer starts at its start, unless a later part is clearly the one
     first = int(covered.argmax())
@@ -145,16 +142,19 @@ def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
     if not shelf.notes:
         return []
     odds = asking.odds(shelf)
-    floor = max(REMARKS, odds.max() - NEAR_THE_BEST)
+    least = FOR_OPINIONS if asking.queries[0].seeks_opinions else FOR_FACTS
+    if odds.max() < least:
+        return []
+    # "The noise woke us" is worded unlike "is it quiet?", and its side must be heard too.
+    query = asking.queries[0].for_reviews
+    bears = (odds >= max(least, odds.max() - NEAR_THE_BEST)) | shelf.on_subject(query)
     quotes: dict[str, Quote] = {}
-    for number in np.argsort(-odds, kind="stable"):
-        if odds[number] < floor or len(quotes) == MAX_REVIEWS:
+    for number in sorted(np.flatnonzero(bears), key=lambda number: -odds[number]):
+        if len(quotes) == MAX_REVIEWS:
             break
         note, sentence = shelf.notes[number], shelf.sentences[number]
         if note.ref not in quotes:
-            quotes[note.ref] = Quote(
-                note, sentence, _leaning(sentence, asking.queries[0].for_reviews)
-            )
+            quotes[note.ref] = Quote(note, sentence, _leaning(sentence, query))
     return list(quotes.values())
 
 
@@ -166,12 +166,26 @@ def _leaning(sentence: str, query: Query) -> int:
     return leaning(sentence, [terms.terms[int(nearness.argmax())]])
 
 
-def _described(shelf: Remarks, asking: Asking) -> list[Quote]:
-    if not shelf.notes or (odds := asking.odds(shelf)).max() < PLAINLY:
+def _described(description: str, asking: Asking) -> list[Quote]:
+    """The first sentence that holds every weighty term of the question, or its like."""
+    query = asking.queries[0]
+    if not description or not (weighty := query.weights > WEAK).any():
         return []
-    return [Quote(None, shelf.sentences[int(odds.argmax())])]
+    sentences = passages.sentences(description)
+    least = _terms_of(description).cover(query).of_question[weighty].min(axis=0)
+    return [Quote(None, sentences[n]) for n in np.flatnonzero(least >= SAME_THING)[:1]]
+
+
+def _in_general(town: Town, asking: Asking, today: date) -> list[Quote]:
+    """The town's note on a question about a venue. One on "dogs on the beach" says too much."""
+    found = _answer(town.notes.shelf(None, "").answers, asking, today, PLAINLY)
+    if not found or not (note := found[0].note):
+        return []
+    subject = Passages([terms_of(words_of(note.question or note.text))])
+    return found if subject.cover(asking.queries[0]).of_passages[0] >= MOSTLY else []
 
 
 @lru_cache(256)
-def _description(text: str, name: str) -> Remarks:
-    return Remarks([Note("", None, NOTICE, None, text)], name)
+def _terms_of(text: str) -> Passages:
+    """Those of each sentence."""
+    return Passages([terms_of(words_of(sentence)) for sentence in passages.sentences(text)])

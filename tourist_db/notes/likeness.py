@@ -27,8 +27,8 @@ MAX_WORDS, MAX_TERMS = 48, 14
 """Read of a question, from its end: people come to the point last."""
 UNRELATED, SAME = 0.35, 0.9
 """The cosines of two terms that count as no likeness at all, and as the whole."""
-ONE_SUBJECT, OTHER_SUBJECTS = 0.9, 0.4
-"""The likeness of listed terms: at least this for one subject, and scaled by this for two."""
+SYNONYMS, RELATED, OTHER_SUBJECTS = 0.95, 0.8, 0.4
+"""The likeness of listed terms: at least one of the first two within a subject, else scaled."""
 MISSPELT = 80
 """From this likeness of spelling, in percent, a term may be another one mistyped or misheard."""
 HESITATIONS = frozenset({"ah", "eh", "er", "erm", "hm", "hmm", "mm", "uh", "uhh", "um", "umm"})
@@ -41,6 +41,7 @@ class Terms:
         self.terms = terms
         self.weights = np.array([weight_of(term) for term in terms])
         self.subjects = np.array([subject_of(term) for term in terms], int)
+        self._only_related = np.array([term in word_lists().related for term in terms], bool)
 
     def likeness(self, other: "Terms") -> Floats:
         """From 0 to 1, with a row for each of these terms and a column for each of the others."""
@@ -48,7 +49,8 @@ class Terms:
         alike: Floats = np.clip((cosines - UNRELATED) / (SAME - UNRELATED), 0, 1, dtype=float)
         ours, theirs = self.subjects[:, None], other.subjects
         listed = (ours > 0) & (theirs > 0)
-        by_list = np.where(ours == theirs, np.maximum(alike, ONE_SUBJECT), alike * OTHER_SUBJECTS)
+        least = np.where(self._only_related[:, None] | other._only_related, RELATED, SYNONYMS)
+        by_list = np.where(ours == theirs, np.maximum(alike, least), alike * OTHER_SUBJECTS)
         spelling = process.cdist(
             self._stems, other._stems, scorer=fuzz.ratio, score_cutoff=MISSPELT
         )

@@ -12,6 +12,7 @@ from cicerone.acts import (
     DONTCARE,
     EVENTS,
     EVENTS_WHEN,
+    IN_OWN_WORDS,
     MATCH_COUNT,
     MATCH_LIST,
     OUT_OF_SCOPE,
@@ -54,7 +55,16 @@ class Reading(Struct, frozen=True, gc=False):
 class Observation:
     """One turn of the visitor, as the tracker and the policy read it."""
 
-    __slots__ = ("chance", "confidence", "prompt", "questions", "readings", "unheard", "unlisted")
+    __slots__ = (
+        "chance",
+        "confidence",
+        "prompt",
+        "questions",
+        "readings",
+        "unheard",
+        "unlisted",
+        "wordings",
+    )
 
     def __init__(
         self, n_best: Sequence[ScoredActs], prompt: Prompt, town: Town, has_venue: bool
@@ -64,6 +74,8 @@ class Observation:
         self.chance: dict[str, float] = {}
         """Per act name, the probability that the turn held one."""
         self.questions: dict[Question, float] = {}
+        self.wordings: dict[Question, dict[str, float]] = {}
+        """Of each question in the visitor's own words, how else the list has it."""
         self.confidence = 0.0
         """That of the likeliest reading."""
         chance, questions = self.chance, self.questions
@@ -83,11 +95,21 @@ class Observation:
             for intent in reading.intents:
                 chance[intent] = chance.get(intent, 0.0) + confidence
             for question in reading.questions:
+                if question[0] in IN_OWN_WORDS:
+                    question = self._as_first_worded(question, reading, confidence)
                 questions[question] = questions.get(question, 0.0) + confidence
         self.unheard = 1.0 - heard if heard < 1 else 0.0
         """The probability that the truth is none of the readings."""
         self.unlisted = 1.0 - listed if listed < 1 else 0.0
         """What the confidences of the list leave short of 1."""
+
+    def _as_first_worded(self, question: Question, reading: Reading, confidence: float) -> Question:
+        """Each entry words a question in its own way, which must not split its chance."""
+        place = [each for each in reading.questions if each[0] in IN_OWN_WORDS].index(question)
+        first = [*self.wordings, question][min(place, len(self.wordings))]
+        ways, words = self.wordings.setdefault(first, {}), question[1] or ""
+        ways[words] = ways.get(words, 0.0) + confidence
+        return first
 
     def chance_of(self, act: str) -> float:
         """The probability that the turn held an act of this name."""

@@ -1,15 +1,16 @@
 """Moves to words. The same dialogue always gets the same words."""
 
-from app.dialogue import moves
+from app.dialogue import advice, moves
 from app.dialogue.belief.errands import unknown_place
 from app.dialogue.comparing import Comparison, Step
 from app.dialogue.moves import Move
-from app.dialogue.notices import notices_for
 from app.dialogue.planning import Plan
 from app.dialogue.situation import Situation
+from app.dialogue.sources import notices_besides
 from app.english.glossary import glossary
-from app.english.writing import asking, comparisons, facts, offers, plans
+from app.english.writing import asking, comparisons, facts, offers, office, plans
 from app.english.writing.events import tell_events
+from app.english.writing.notes import tell_notes
 from app.english.writing.notices import tell_notices
 from app.english.writing.wording import (
     COMPASS,
@@ -34,9 +35,9 @@ REFUSALS = {
     "transport": "I don't have timetables or tickets for public transport",
     "directions": "I can't give directions, and I don't know where that is",
     "delivery": "I can't take orders",
-    "emergency": "I can't call for help: in an emergency, ring the emergency services",
 }
 AGAIN = ("", "As I said: ", "Once more: ", "Just to repeat: ")
+FAILURES_BEFORE_A_PERSON, OFFER_PERSON_EVERY = 2, 4
 
 
 def phrase(now: Situation, move: Move) -> tuple[str, list[str]]:
@@ -44,10 +45,20 @@ def phrase(now: Situation, move: Move) -> tuple[str, list[str]]:
     earlier = zip(now.earlier, move.earlier, strict=False)
     parts = [*((part, reply) for part, reply in earlier if reply.kind != "ask_more"), (now, move)]
     text = " ".join(
-        _text(part, reply) + tell_notices(now.town, notices_for(part, reply))
+        _with_notes(part, reply) + tell_notices(now.town, notices_besides(part, reply))
         for part, reply in parts
     )
+    if now.state.failures % OFFER_PERSON_EVERY == FAILURES_BEFORE_A_PERSON:
+        text = office.with_person(now.town, text)
     return text, suggestions.suggest(now, move)
+
+
+def _with_notes(now: Situation, move: Move) -> str:
+    text = _text(now, move)
+    if not move.told:
+        return text
+    phone_given = any(act.slot == "phone" for act in move.acts)
+    return f"{text.rstrip()} {tell_notes(now.town, move.told, phone_given)}".lstrip()
 
 
 def _text(now: Situation, move: Move) -> str:
@@ -91,6 +102,12 @@ def _text(now: Situation, move: Move) -> str:
                 "I have no such place to tell you about. What else can I find for you?",
                 f'I\'m afraid there is none. You could ask for "{suggestions.example(now)}".',
             )
+        case "emergency":
+            return office.emergency(now.town)
+        case "person":
+            return office.person(now.town)
+        case "offer_help" if now.town.office and not state.repeats % 2:
+            return office.with_person(now.town, "We can try again if you like.")
         case "offer_help":
             return vary(
                 state.repeats,
@@ -116,6 +133,8 @@ def _report(now: Situation, move: Move) -> str:
     match move.kind:
         case "offer" | "offer_another":
             return offers.offer(now, move)
+        case "advise" | "answer" if move.told and not move.answers:
+            return ""
         case "answer" if move.venue:
             told = facts.answers(now.town, move.venue, move.answers, False, now.goal)
             other = f" {comparisons.instead(now, move.instead)}" if move.instead else ""
@@ -207,12 +226,8 @@ def _of_a_like_kind(now: Situation) -> str:
 def _decline(now: Situation, move: Move) -> str:
     refusal = REFUSALS.get(move.acts[0].value or "", "I can't help with that")
     venue = move.venue
-    if venue and (phones := move.answers.get(("phone", None))):
-        return (
-            f"I'm sorry, {refusal}, but you can ring {title(venue.name)} on {join(phones, 'or')}."
-        )
     if venue and move.answers:
-        return f"I'm sorry, {refusal}, and I have no phone number for {title(venue.name)}."
+        return f"I'm sorry, {refusal}, {office.how_to_book(venue, move.answers)}."
     if now.goal and now.matches and not venue:
         sought = with_article(goal_phrase(now.goal, now.town))
         return f"I'm sorry, {refusal}. I can find you {sought}, though. Shall I?"
@@ -238,9 +253,17 @@ def _say_again(now: Situation, move: Move) -> str:
     acts, venue = move.acts, now.venue
     before, listed = now.state.last_action, [*filter(None, map(now.town.venue, now.state.listed))]
     if before in ("answer", "offer", "offer_another") and venue:
-        again = moves.answer(now, venue, now.state.last_questions)
+        asked = [each for each in now.state.last_questions if each not in move.questions]
+        again = moves.answer(now, venue, asked)
+        again.told = move.told
         return _report(now, again) if before == "answer" else offers.offer(now, again)
     match before:
+        case "advise":
+            return ""
+        case "person":
+            return office.person(now.town)
+        case "emergency":
+            return office.emergency(now.town)
         case "ask" | "confirm_and_ask":
             return asking.ask(now, acts[-1], 0)
         case "confirm":
@@ -258,5 +281,5 @@ def _say_again(now: Situation, move: Move) -> str:
         case "no_other":
             return _report(now, Move("no_other", acts, venue))
         case "decline" if acts[0].slot == OUT_OF_SCOPE:
-            return _decline(now, moves.decline(now, acts[0].value, venue))
+            return _decline(now, advice.decline(now, acts[0].value, venue))
     return "What can I find for you?"

@@ -17,6 +17,17 @@ from tourist_db.notes.shelves import Answers, Remarks
 
 PUBLIC_PER_TOPIC, PUBLIC_PER_VENUE = 40, 25
 SPOKEN_SHARE = 0.5
+PLACES = ("hotel", "restaurant", "sight", "town")
+CIRCUMSTANCES = (
+    "", "", "and what does it cost", "before check-in", "in winter", "on arrival", "at weekends",
+    "with a baby", "if we come by train", "and do I have to book", "during the festival",
+)  # fmt: skip
+ASIDES = (
+    "Please ask at reception.", "It is free of charge.", "Let us know when you book.",
+    "This may change on public holidays.", "Our website has the details.",
+    "It gets busy in July and August.", "A member of staff will be glad to help.",
+    "The same holds after you check out.", "Ring us if you are unsure.", "Prices went up in April.",
+)  # fmt: skip
 UNLISTED_SHARE = 0.3
 """Of questions, which are read as if no list held their subject, as will be so in other towns."""
 
@@ -46,7 +57,7 @@ def by_venue(data: Path, file: str) -> dict[str, list[Note]]:
 
 def faq_examples(data: Path, random: Random) -> Iterator[Example]:
     """Each question twice: with its note, and with every note on its subject taken out."""
-    public, written = _public_shelves(data), _written_shelves()
+    public, written = _public_shelves(data), written_shelves(random)
     asked = defaultdict(list)
     for line in read_lines(data, "questions/turns_train"):
         about_venue = line["beyond_slots"] and not {"train", "taxi"} & set(line["text"].split())
@@ -95,16 +106,39 @@ def _public_shelves(data: Path) -> list[LabelledShelf]:
     ]
 
 
-def _written_shelves() -> list[LabelledShelf]:
-    """For each kind of place its FAQs, and the same again as notices under no question."""
+def written_shelves(random: Random) -> list[LabelledShelf]:
+    """For each kind of place, its FAQs in the forms in which operators write them."""
     shelves = []
-    for place in ("hotel", "restaurant", "sight", "town"):
+    for place in PLACES:
         own = [topic for topic in topics() if place in topic.places]
-        faqs = Answers([Note(t.name, 1, FAQ, t.question, t.answer) for t in own], "")
-        shelves += [LabelledShelf("", faqs, [[topic] for topic in own])] * 5
-        notices = Answers([Note(t.name, 1, NOTICE, None, t.answer) for t in own], "")
-        shelves.append(LabelledShelf("", notices, [[topic] for topic in own]))
+        forms = [_as_written] * 3 + [_at_length] * 4 + [_as_notice, _under_heading]
+        for form in forms:
+            notes = [form(topic, random) for topic in own]
+            touched = [
+                [t, *topics_of(f"{n.question} {n.text}")] for t, n in zip(own, notes, strict=True)
+            ]
+            shelves.append(LabelledShelf("", Answers(notes, ""), touched))
     return shelves
+
+
+def _as_written(topic: Topic, _: Random) -> Note:
+    return Note(topic.name, 1, FAQ, topic.question, topic.answer)
+
+
+def _at_length(topic: Topic, random: Random) -> Note:
+    question = f"{topic.question[:-1]} {random.choice(CIRCUMSTANCES)}?"
+    text = " ".join([topic.answer, *random.sample(ASIDES, random.randint(0, 3))])
+    return Note(topic.name, 1, FAQ, question, text)
+
+
+def _as_notice(topic: Topic, random: Random) -> Note:
+    return Note(topic.name, 1, NOTICE, None, f"{topic.answer} {random.choice(ASIDES)}")
+
+
+def _under_heading(topic: Topic, random: Random) -> Note:
+    heading = topic.family.replace("-", " ") if random.random() < 0.6 else "Good to know"
+    parts = random.sample([topic.answer, *random.sample(ASIDES, 2)], 3)
+    return Note(topic.name, 1, FAQ, heading, " ".join(parts))
 
 
 def review_examples(data: Path, random: Random) -> Iterator[Example]:
