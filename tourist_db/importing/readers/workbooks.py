@@ -2,7 +2,9 @@
 
 import io
 import posixpath
+import struct
 import zipfile
+import zlib
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from xml.etree import ElementTree
@@ -16,7 +18,7 @@ from tourist_db.importing.table import MAX_COLUMNS, Row, Table, from_grid
 
 _DAMAGE = (
     zipfile.BadZipFile, calamine.CalamineError, ElementTree.ParseError, xlrd.XLRDError,
-    xlrd.compdoc.CompDocError, LookupError, ValueError,
+    xlrd.compdoc.CompDocError, LookupError, ValueError, OverflowError, struct.error, zlib.error,
 )  # fmt: skip
 
 Hidden = dict[str, set[int]]
