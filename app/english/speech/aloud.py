@@ -9,10 +9,17 @@ from cicerone.wire.turns import Facts, Reply
 _DIGITS = ("oh", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _LETTERS = {"A": "eigh", "Z": "zed"}
 """The voice reads any other capital by its name."""
-_TIME = r"\b([01]?\d|2[0-4]):([0-5]\d)\b"
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[MD]r\.)(?<! [A-Z]\.)\s+(?![a-z])")
+_TIME = re.compile(
+    r"(?<![\w.])(?P<hour>[01]?\d|2[0-4])(?=:[0-5]\d\b|(?::[0-5]\d)? ?[ap]m\b)"
+    r"(?::(?P<minutes>\d\d))?(?: ?(?P<half>[ap]m))?\b(?! ?[ap]\.m)"
+)
+_SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?]\"))(?<!\b[MD]r\.)(?<! [A-Z]\.)\s+(?![a-z])")
 _STREET_OR_SAINT = re.compile(r"(?P<street>\w (?!The )[A-Z]\w* St\b)|\bSt\.? (?=[A-Z])")
 _LONG_NUMBER = re.compile(r"(\d{3})\d{13,}")
+_AMOUNT = re.compile(r"([£$€])(\d[\d,]*(?:\.\d+)?)(?:[-\u2013]\1?(\d[\d,]*(?:\.\d+)?))?")
+_CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
+_ASIDE = re.compile(r" \([^()]*\)|, an? [^.]*(?=\.$)")
+"""What a list says of a venue after its name."""
 _JOINING = frozenset({
     "is", "are", "has", "serves", "in", "at", "on", "near", "that", "with", "and", "but", "or",
     "for", "of", "to", "would",
@@ -38,9 +45,20 @@ def spoken_form(reply: Reply) -> list[str]:
 
 def pieces(text: str, venue: Facts | None) -> list[str]:
     """The whole text, to be read out a sentence at a time."""
-    read = (_hours(_codes(sentence, venue or {})) for sentence in _sentences(text))
+    read = (_amounts(_hours(_codes(sentence, venue or {}))) for sentence in _sentences(text))
     plain = (_LONG_NUMBER.sub(r"\1 and so on", sentence) for sentence in read)
-    return [piece for sentence in plain for piece in textwrap.wrap(sentence, MAX_PIECE)]
+    return [piece for sentence in plain for piece in _within_bounds(sentence)]
+
+
+def _within_bounds(sentence: str) -> list[str]:
+    """A long sentence is split at its commas, if that is enough, or else between words."""
+    parts: list[str] = []
+    for clause in sentence.split(", "):
+        if parts and len(parts[-1]) + len(clause) + len(", ,") <= MAX_PIECE:
+            parts[-1] += f", {clause}"
+        else:
+            parts[-1:] = [*(f"{part}," for part in parts[-1:]), clause]
+    return [piece for part in parts for piece in textwrap.wrap(part, MAX_PIECE)]
 
 
 def _sentences(text: str) -> list[str]:
@@ -55,6 +73,8 @@ def _shortened(sentences: list[str], reply: Reply) -> list[str]:
     asked = [act.value.lower() for act in reply.acts if act.value and act.slot in _ASKED_FOR]
     question = sentences[-1:] if sentences[1:] and sentences[-1].endswith("?") else []
     statements = sentences[: len(sentences) - len(question)]
+    if len(names) > 1 and len(reply.text) > BRIEF:
+        statements = [_without_asides(sentence, names) for sentence in statements]
     kept: list[str] = []
     is_whole = True
     for sentence in statements:
@@ -67,8 +87,19 @@ def _shortened(sentences: list[str], reply: Reply) -> list[str]:
             kept.append(textwrap.shorten(sentence, LONGEST, placeholder="."))
         else:
             is_whole = False
+            if is_needed:  # a later "it" would now seem to mean another venue
+                break
     closing = [textwrap.shorten(text, BRIEF, placeholder="?") for text in question]
     return [*kept, *([] if is_whole else [MORE]), *closing]
+
+
+def _without_asides(sentence: str, names: set[str]) -> str:
+    def unless_needed(aside: re.Match[str]) -> str:
+        follows_a_name = sentence[: aside.start()].lower().endswith(tuple(names))
+        is_needed = any(words in aside[0].lower() for words in (*_CAVEATS, *names))
+        return "" if follows_a_name and not is_needed else aside[0]
+
+    return _ASIDE.sub(unless_needed, sentence)
 
 
 def _opening(piece: str) -> list[str]:
@@ -111,15 +142,26 @@ def _spell(group: str) -> str:
     return " ".join(_DIGITS[int(c)] if c.isdecimal() else _LETTERS.get(c, c) for c in group)
 
 
+def _amounts(text: str) -> str:
+    """The voice would say "pound thirty-one dash thirty-nine" and "four slash five"."""
+
+    def in_words(amount: re.Match[str]) -> str:
+        symbol, *numbers = filter(None, amount.groups())
+        return f"{' to '.join(numbers)} {_CURRENCIES[symbol]}{'s' * (numbers != ['1'])}"
+
+    return re.sub(r"(?<=\d\.\d)/(?=(5|10)\b)", " out of ", _AMOUNT.sub(in_words, text))
+
+
 def _hours(text: str) -> str:
-    """Such as `09:00-17:30`."""
-    if not re.search(_TIME, text):
-        return text
+    """Such as `09:00-17:30` and `9:30 am`."""
     text = re.sub(r"(?<=:\d\d) ?[-\u2013] ?(?=\d)", " to ", text)
-    return re.sub(rf"{_TIME}(?! ?[ap]\.?m\b)", lambda at: _clock(int(at[1]) % 24, at[2]), text)
+    return _TIME.sub(_clock, text)
 
 
-def _clock(hour: int, minutes: str) -> str:
+def _clock(time: re.Match[str]) -> str:
+    hour, minutes, half = int(time["hour"]) % 24, time["minutes"] or "00", time["half"]
+    if half:
+        hour = hour % 12 + 12 * (half == "pm")
     if minutes == "00" and hour % 12 == 0:
         return "noon" if hour else "midnight"
     past = "" if minutes == "00" else f" {minutes}".replace(" 0", " oh ")

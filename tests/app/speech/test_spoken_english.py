@@ -22,6 +22,10 @@ from cicerone.wire.turns import Reply
         ("postcode", "cb21ab", "C B two, one eigh B"),
         ("postcode", "C.B 2, 1 U.F", "C B two, one U F"),
         ("postcode", "94110", "nine four one one oh"),
+        ("hours", "from 10 am to 5:05 pm", "from 10 eigh M to 5 oh 5 P M"),
+        ("name", "at 12 Amber Road or 3 ambles on", "at 12 Amber Road or 3 ambles on"),
+        ("price", "£31-39, or €1", "31 to 39 pounds, or 1 euro"),
+        ("rating", "rated 4.6/5 and open 24/7", "rated 4.6 out of 5 and open 24/7"),
         ("hours", "Monday to Friday 09:30-24:00", "Monday to Friday 9 30 eigh M to midnight"),
     ],
 )
@@ -76,6 +80,14 @@ def test_the_spoken_form_drops_detail_but_no_caveat_name_or_question():
     spoken = " ".join(said(text, Act("offer", "name", "The Pike")))
     assert spoken.count("harbour") == 3
     assert spoken.endswith(f"nut-free. The Pike is next door. {MORE} Which one?")
+
+
+def test_a_long_plan_keeps_every_stop_and_drops_what_is_said_of_each():
+    names = [f"Hall {letter}x" for letter in "ABCDEFG"]
+    about = "a moderately priced museum in the centre, about 8 minutes on foot"
+    text = " ".join(f"Go on to {name}, {about}." for name in names) + " Hall Gx, a ruin, is closed."
+    spoken = said(text, *(Act("inform", "match-list", name) for name in names))
+    assert spoken == [*(f"Go on to {name}." for name in names), "Hall Gx, a ruin, is closed."]
 
 
 def test_a_visitor_s_endless_words_are_not_read_back():
