@@ -16,7 +16,8 @@ _TIME = re.compile(
 _SENTENCE_END = re.compile(r"(?:(?<=[.!?])|(?<=[.!?]\"))(?<!\b[MD]r\.)(?<! [A-Z]\.)\s+(?![a-z])")
 _STREET_OR_SAINT = re.compile(r"(?P<street>\w (?!The )[A-Z]\w* St\b)|\bSt\.? (?=[A-Z])")
 _LONG_NUMBER = re.compile(r"(\d{3})\d{13,}")
-_AMOUNT = re.compile(r"([£$€])(\d[\d,]*(?:\.\d+)?)(?:[-\u2013]\1?(\d[\d,]*(?:\.\d+)?))?")
+_NUMBER = r"\d+(?:[.,]\d+)*"
+_AMOUNT = re.compile(rf"([£$€])({_NUMBER})(?:[-\u2013]\1?({_NUMBER}))?")
 _CURRENCIES = {"£": "pound", "$": "dollar", "€": "euro"}
 _ASIDE = re.compile(r" \([^()]*\)|, an? [^.]*(?=\.$)")
 """What a list says of a venue after its name."""
@@ -63,13 +64,16 @@ def _within_bounds(sentence: str) -> list[str]:
 
 def _sentences(text: str) -> list[str]:
     text = re.sub(r"https?://(www\.)?|[\[\]]", "", text)  # the voice takes [[...]] for phonemes
-    text = _STREET_OR_SAINT.sub(lambda found: found["street"] or "Saint ", text)
-    return _SENTENCE_END.split(text.strip())
+    return _SENTENCE_END.split(_with_saints(text).strip())
+
+
+def _with_saints(text: str) -> str:
+    return _STREET_OR_SAINT.sub(lambda found: found["street"] or "Saint ", text)
 
 
 def _shortened(sentences: list[str], reply: Reply) -> list[str]:
     """Leave out detail, but not the opening, a caveat, a venue's name or the closing question."""
-    names = {act.value.lower() for act in reply.acts if act.value and act.slot in _NAMING}
+    names = {_with_saints(a.value).lower() for a in reply.acts if a.value and a.slot in _NAMING}
     asked = [act.value.lower() for act in reply.acts if act.value and act.slot in _ASKED_FOR]
     question = sentences[-1:] if sentences[1:] and sentences[-1].endswith("?") else []
     statements = sentences[: len(sentences) - len(question)]

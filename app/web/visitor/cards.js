@@ -31,7 +31,7 @@ export function venueCards(venues, reply, town, located, grown) {
     const details = cards.map((card, index) => (found.cards[index]?.name === card.name ? found.cards[index] : null));
     details.forEach((more, index) => more && cards[index].complete(more));
     const map = venueMap(details, found.surroundings, position);
-    if (map) cards.at(-1).element.after(map);
+    if (map) isList ? element.prepend(map) : cards[0].element.after(map);
     grown();
   };
   located.then(complete).catch(() => {}); // the cards are of use without
@@ -88,7 +88,7 @@ const tags = (venue) =>
   [
     ...all(venue, "stars").map((stars) => `${stars} star`),
     ...all(venue, "rating").map((rating) => `rated ${rating}`),
-    ...["food", "drinks", "pricerange", "area"].flatMap((slot) => all(venue, slot)),
+    ...["food", "drinks", venue.price ? "price" : "pricerange", "area"].flatMap((slot) => all(venue, slot).slice(0, 2)),
     ...Object.keys(venue).filter((slot) => venue[slot] === "yes" && slot !== "highlight"),
   ].slice(0, MAX_TAGS);
 
