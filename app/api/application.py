@@ -26,6 +26,7 @@ from app.api import (
     track,
     turns,
     voice,
+    website,
 )
 from app.api.bodies import record_schemas
 from app.api.gate import Gate
@@ -92,10 +93,11 @@ def create_app(services: Services) -> ASGIApp:
         policies,
         review,
         service,
+        website,
         pages,
     ):
         app.include_router(module.router, dependencies=[Depends(problems.require_sound_json)])
     gate = Gate(_with_shortcut(app), services)
     if not (origins := services.settings.origins):
         return gate
-    return CORSMiddleware(gate, origins, ["GET", "POST"], ["content-type"])
+    return CORSMiddleware(gate, origins, ["GET", "POST"], allow_headers=["*"])

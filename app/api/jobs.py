@@ -10,7 +10,7 @@ from app.api.services import Services
 from app.storage.catalog import check_space
 from cicerone.errors import Invalid
 from cicerone.registry import LEARNERS, VISITORS
-from cicerone.wire.jobs import EvaluateJob, Grid, Job, JobRequest, TrainJob
+from cicerone.wire.jobs import EvaluateJob, Grid, Job, JobRequest, TrainJob, Workers
 from cicerone.wire.turns import Identifier
 from policy_store import serving, store
 
@@ -27,9 +27,17 @@ def start_job(
 
 
 @router.get("/v1/jobs")
-def list_jobs(server: Server, limit: Annotated[int, Query(ge=1, le=500)] = 50) -> list[Job]:
+def list_jobs(
+    server: Server, town: Identifier | None = None, limit: Annotated[int, Query(ge=1, le=500)] = 50
+) -> list[Job]:
     """Newest first, without the parts of grids."""
-    return server.jobs.latest(limit)
+    return server.jobs.latest(limit, town and server.catalog.town(town).name)
+
+
+@router.get("/v1/workers")
+def count_workers(server: Server) -> Workers:
+    """With none alive, jobs wait. `cicerone worker` starts one."""
+    return Workers(alive=server.jobs.live_workers())
 
 
 @router.get("/v1/jobs/{job_id}")

@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 router = APIRouter(include_in_schema=False)
@@ -17,7 +18,8 @@ HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-cache",
 }
-_OURS = StaticFiles(directory=Path(__file__).parent.parent / "web")
+WEB = Path(__file__).parent.parent / "web"
+_OURS = StaticFiles(directory=WEB)
 _SWAGGER = StaticFiles(directory=str(files("fastapi_offline") / "static"))
 
 
@@ -25,6 +27,14 @@ async def _send(folder: StaticFiles, path: str, request: Request) -> Response:
     response = await folder.get_response(path, request.scope)
     response.headers.update(HEADERS)
     return response
+
+
+def framed_visitor_page(origins: list[str]) -> Response:
+    """The visitor's page, for a frame on one of those sites."""
+    allowed = " ".join(["frame-ancestors 'self'", *origins])
+    policy = HEADERS["Content-Security-Policy"].replace("frame-ancestors 'none'", allowed)
+    headers = HEADERS | {"Content-Security-Policy": policy}
+    return FileResponse(WEB / "visitor" / "index.html", headers=headers)
 
 
 @router.get("/")

@@ -9,7 +9,6 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from app.api.access import OPERATOR, Server
 from app.api.services import Services
 from app.storage import dialogues, outcomes
-from app.storage.catalog import check_space
 from cicerone.errors import Conflict, Invalid
 from cicerone.wire.policies import Activation, Draft, Period, PolicyInfo, PolicyName, Serving
 from cicerone.wire.turns import Identifier
@@ -137,7 +136,11 @@ def _swap(server: Services, name: str, change: Callable[[sa.Connection, str], Se
     def checked(connection: sa.Connection) -> Serving:
         now_serving = change(connection, town.name)
         for version in now_serving.split:
-            check_space(store.describe(connection, version).space, town)
+            if store.describe(connection, version).space == "form":
+                raise Invalid(
+                    f"{version} fills in forms for research, and never offers a venue, so it "
+                    "can't serve visitors. Activate another, or name it in a turn's `policy`."
+                )
         return now_serving
 
     now_serving = server.database.run(checked)

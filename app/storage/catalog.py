@@ -46,7 +46,7 @@ class Catalog:
     def refresh_towns(self) -> None:
         with self._towns_lock:
             current = {}
-            for name, revision in self._database.run(towns.revisions).items():
+            for name, revision in self._database.run_quick(towns.revisions).items():
                 held = self._listeners.get(name)
                 current[name] = (
                     held if held and held.town.revision == revision else self._load(name)
@@ -56,7 +56,7 @@ class Catalog:
             self._listeners = current
 
     def _refresh_events(self, current: list[Town]) -> None:
-        revisions = self._database.run(events.revisions)
+        revisions = self._database.run_quick(events.revisions)
         for town in (town for town in current if town.name in revisions):
             programme = (
                 self._listeners[town.name].town.programme if town.name in self._listeners else None
@@ -69,7 +69,7 @@ class Catalog:
             town.programme = programme
 
     def _refresh_notes(self, current: list[Town]) -> None:
-        revisions = self._database.run(notes.revisions)
+        revisions = self._database.run_quick(notes.revisions)
         for town in current:
             if before := self._listeners.get(town.name):
                 town.notes = before.town.notes
@@ -80,7 +80,7 @@ class Catalog:
 
     def refresh_serving(self) -> None:
         with self._serving_lock:
-            self._splits, self._default_split = self._database.run(
+            self._splits, self._default_split = self._database.run_quick(
                 lambda connection: (serving.splits(connection), serving.default_split(connection))
             )
 

@@ -8,9 +8,8 @@ from functools import partial
 import sqlalchemy as sa
 
 from app.settings import ServerSettings
-from app.storage import dialogues
+from app.storage import appearances, dialogues, tables
 from app.storage.database import Database
-from app.storage.tables import dialogues as dialogue_table
 from policy_store import serving, store
 from policy_store.tables import activations
 from tourist_db.tables import towns
@@ -34,11 +33,14 @@ def tidy(database: Database, settings: ServerSettings) -> None:
 
 
 def retire_deleted_towns(database: Database, seconds: float = math.inf) -> None:
-    """Detach their dialogues and policies, so that a new town of the same name starts afresh."""
+    """Detach their dialogues, policies and looks, so that a new namesake starts afresh."""
     deleted = sa.select(towns.c.name).where(towns.c.edition.is_(None))
-    used = sa.exists().where(dialogue_table.c.town == towns.c.name)
+    used = sa.exists().where(tables.dialogues.c.town == towns.c.name)
     served = sa.exists().where(activations.c.town == towns.c.name)
-    for town in database.run_quick(lambda db: db.scalars(deleted.where(used | served)).all()):
+    dressed = sa.exists().where(tables.appearances.c.town == towns.c.name)
+    with_remains = deleted.where(used | served | dressed)
+    for town in database.run_quick(lambda connection: connection.scalars(with_remains).all()):
+        database.run_quick(partial(appearances.forget, town=town))
         database.run_quick(partial(serving.forget, town=town))
         _in_batches(database, partial(dialogues.retire, town=town), seconds)
 

@@ -2,9 +2,10 @@
 
 import threading
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from cicerone.errors import Conflict, NotFound
@@ -16,6 +17,7 @@ from cicerone.wire.jobs import EvaluateJob, Job, Progress, Status, TrainJob
 if TYPE_CHECKING:
     from dbos import DBOSClient, WorkflowStatus
 
+PAGE = 500
 STATUSES: dict[str, Status] = {
     "ENQUEUED": "queued",
     "DELAYED": "queued",
@@ -82,9 +84,31 @@ class JobQueue:
             raise NotFound(f"There is no job {job_id!r}. GET /v1/jobs lists them.")
         return found[0]
 
-    def latest(self, limit: int) -> list[Job]:
-        found = self._jobs(has_parent=False, limit=limit, sort_desc=True)
+    def latest(self, limit: int, town: str | None = None) -> list[Job]:
+        """The newest jobs, or a town's newest, without the parts of grids."""
+        if town is None:
+            found = self._jobs(has_parent=False, limit=limit, sort_desc=True)
+        elif ids := list(islice(self._ids_in(town), limit)):
+            found = self._jobs(workflow_ids=ids, sort_desc=True)
+        else:
+            found = []
         return [job.model_copy(update={"parts": []}) for job in found]
+
+    def _ids_in(self, town: str) -> Iterator[str]:
+        """Newest first. DBOS can't search by a job's request, so they are read page by page."""
+        offset = 0
+        while page := self._dbos.list_workflows(
+            name=jobs.WORKFLOW,
+            has_parent=False,
+            sort_desc=True,
+            load_output=False,
+            limit=PAGE,
+            offset=offset,
+        ):
+            for job in page:
+                if job.input and job.input["args"][0]["town"] == town:
+                    yield job.workflow_id
+            offset += PAGE
 
     def using(self, policy: str) -> str | None:
         """The id of an unfinished job that evaluates this policy."""

@@ -1,4 +1,4 @@
-"""The SQL tables of dialogues. Times are seconds since the Unix epoch."""
+"""The SQL tables of dialogues and appearances. Times are seconds since the Unix epoch."""
 
 from enum import IntEnum
 
@@ -92,3 +92,12 @@ shortfalls = sa.Table(
     ),
 )
 """What a turn wanted and did not get. It is `closed` once it has been mended or dismissed."""
+
+appearances = sa.Table(
+    "appearances",
+    metadata,
+    sa.Column("town", sa.String(200), primary_key=True),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("logo", sa.Text),
+)
+"""The logo has a column of its own, so that a greeting need not read it."""

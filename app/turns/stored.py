@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from app.settings import ServerSettings
-from app.storage import dialogues, log
+from app.storage import appearances, dialogues, log
 from app.storage.catalog import Catalog
 from app.storage.database import Database
 from app.storage.dialogues import DialogueBusy, StoredDialogue
@@ -31,7 +31,11 @@ class IncomingTurn(Struct, gc=False):
     turn: Turn
     sender: str | None = None
     """The turn goes to the sender's latest dialogue. It starts a new one if that is over, or if
-    the turn has no text."""
+    nothing is said."""
+
+    @property
+    def opens(self) -> bool:
+        return self.turn.text is None and self.turn.slu is None
 
     @property
     def dialogue_key(self) -> str | None:
@@ -59,6 +63,7 @@ class StoredTurns:
             if isinstance(item, AdmittedTurn)
         ]
         answers = answer_turns(admitted)
+        self._greet_as_the_office_does(answers)
         busy = self._commit(list(map(as_stored, answers, senders)), stored, deadline)
         self.answered += len(answers) - len(busy)
         return [
@@ -82,7 +87,7 @@ class StoredTurns:
         active_since = self._settings.active_since()
         turns = [item.turn for item in incoming]
         stored: dict[str, StoredDialogue] = {}
-        if senders := [one.sender for one in incoming if one.sender and one.turn.text is not None]:
+        if senders := [one.sender for one in incoming if one.sender and not one.opens]:
             ongoing = self._database.run_quick(
                 lambda connection: dialogues.ongoing(connection, senders, active_since)
             )
@@ -132,6 +137,15 @@ class StoredTurns:
                 f"Send this one as turn {next_number}."
             )
         return log.decode_reply(earlier.reply)
+
+    def _greet_as_the_office_does(self, answers: Sequence[Answer]) -> None:
+        for answer in answers:
+            reply = answer.reply
+            if reply.turn == 1 and reply.text and reply.acts[0].act == "welcomemsg":
+                read = partial(appearances.read, town=answer.now.state.town, with_logo=False)
+                own = self._database.run_quick(read)
+                reply.text = own.greeting or reply.text
+                reply.suggestions = own.suggestions or reply.suggestions
 
     def _commit(
         self, turns: Sequence[AnsweredTurn], stored: Mapping[str, StoredDialogue], deadline: float

@@ -170,6 +170,10 @@ class Outcome(BaseModel):
     promoted: bool | None = None
 
 
+class Workers(BaseModel):
+    alive: int
+
+
 class Job(Outcome):
     id: str
     status: Status

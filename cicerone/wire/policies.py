@@ -3,12 +3,33 @@
 from datetime import datetime
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    JsonValue,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from cicerone.wire.turns import Identifier
 
 POLICY_NAME = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
-PolicyName = Annotated[str, Field(pattern=POLICY_NAME)]
+
+
+def _explain_name(name: object, check: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return check(name)
+    except ValidationError:
+        raise ValueError(
+            "use up to 64 letters, digits, dots, dashes and underscores, with no spaces, and "
+            "begin with a letter or digit"
+        ) from None
+
+
+PolicyName = Annotated[str, Field(pattern=POLICY_NAME), WrapValidator(_explain_name)]
 Interval = tuple[float, float]
 
 

@@ -173,6 +173,22 @@ def test_a_job_that_keeps_killing_its_worker_fails(site, workers):
     workers.add(1)
 
 
+def test_a_job_either_stores_its_policy_or_is_cancelled(site, workers):
+    jobs, records = site.client.jobs, JobRecords(workers.engine)
+    small = TRAINING.model_copy(update={"dialogues": 60})
+    too_late = jobs.start(small.model_copy(update={"name": "kept"}))
+    records.claim([too_late.id], "finish")
+    with pytest.raises(Conflict, match="already storing"):
+        jobs.cancel(too_late.id)
+    just_in_time = jobs.start(small.model_copy(update={"name": "dropped"}))
+    records.claim([just_in_time.id], "cancel")  # as a cancel does first, before any worker knows
+    with pytest.raises(CiceroneError, match="cancelled"):
+        jobs.wait(just_in_time.id)
+    assert jobs.wait(too_late.id).policy == "kept@1"
+    with pytest.raises(NotFound):
+        site.client.policies.get("dropped")
+
+
 def test_a_job_waits_for_a_town_that_only_another_server_has_yet(pair, workers):
     venues = b"name,type,area\nThe Anchor,bar,north\nThe Bell,bar,south\n"
     pair[1].operator.post("/v1/towns/new/import", files={"files": ("bars.csv", venues)})

@@ -1,5 +1,6 @@
 import { byId, fill, h } from "../common/dom.js";
 import { title, wordsOf } from "../common/format.js";
+import { dress, isFramed, joinWidget } from "./appearance.js";
 import { BeliefPanel } from "./belief.js";
 import { Dialogue } from "./dialogue.js";
 import { Location, needsPosition } from "./location.js";
@@ -60,6 +61,7 @@ const townNamed = (name) => towns.find((town) => town.name.toLowerCase() === nam
 async function begin(town) {
   const begun = (dialogue = new Dialogue(town.name, show));
   transcript.clear(town);
+  dress(town, towns.length);
   suggestions.show();
   panel.show([]);
   const greet = async () => {
@@ -100,7 +102,7 @@ function closeOffer() {
 async function load() {
   towns = await ask("GET", "v1/towns");
   if (!towns.length) throw new Error("This guide has no town yet.");
-  fill(byId("town"), towns.map(({ name }) => h("option", { value: name }, title(name)))).hidden = towns.length < 2;
+  fill(byId("town"), towns.map(({ name }) => h("option", { value: name }, title(name))));
   voice.offer();
   const asked = new URLSearchParams(location.search).get("town");
   const kept = await Dialogue.kept(show);
@@ -108,6 +110,7 @@ async function load() {
   if (keptTown && keptTown === (townNamed(asked) ?? keptTown)) {
     dialogue = kept;
     transcript.clear(keptTown);
+    dress(keptTown, towns.length);
     await kept.catchUp();
     transcript.showVerdict(kept.helped);
     return outbox.open(kept);
@@ -115,6 +118,16 @@ async function load() {
   if (kept) outbox.clear();
   await begin(townNamed(asked) ?? towns.find((town) => town.default) ?? towns[0]);
   if (asked && !townNamed(asked)) transcript.addNotice(`I don't know the town in your link, so this is ${title(dialogue.town)}.`);
+}
+
+/** A QR code at a venue names it in the link. It is asked about once, and not again on a reload. */
+function askAboutVenue() {
+  const query = new URLSearchParams(location.search);
+  const venue = query.get("venue");
+  if (!venue) return;
+  query.delete("venue");
+  history.replaceState(null, "", `?${query}`);
+  say(`Tell me about ${venue.slice(0, 200)}`);
 }
 
 /** Do the work or, if it fails, say why and offer to do it again. */
@@ -136,4 +149,5 @@ byId("confirm-no").onclick = closeOffer;
 for (const [id, helped] of [["helped", true], ["not-helped", false]]) {
   byId(id).onclick = () => dialogue.rate(helped).then(() => transcript.showVerdict(helped), failed);
 }
-persist(load);
+if (isFramed) joinWidget(() => voice.cancel());
+persist(() => load().then(askAboutVenue));

@@ -68,3 +68,18 @@ def test_a_senders_name_is_no_key_and_is_not_stored(server):
     private = server.client.say("a bar")
     tell(server, private.dialogue_id, "cheap")
     assert len(server.client.dialogues.get(private.dialogue_id).turns) == 1
+
+
+def test_rasas_yes_and_no_go_on_with_the_dialogue(server):
+    for message in ("a hotel", "/deny", '/affirm{"a": 1}'):
+        tell(server, "nodding", message)
+    [dialogue] = server.client.dialogues.log(limit=1)
+    assert [turn.understood[0].acts[0].act for turn in dialogue.turns[1:]] == ["negate", "affirm"]
+
+
+def test_a_stream_from_a_town_in_the_path(server):
+    body = {"sender": "streaming", "message": "/start"}
+    response = server.visitor.post(f"/v1/towns/demo{WEBHOOK}?stream=true", json=body)
+    assert response.headers["content-type"].startswith("text/event-stream")
+    assert response.text.count("\n") == 1 and response.json()["recipient_id"] == "streaming"
+    assert server.visitor.post(f"/v1/towns/atlantis{WEBHOOK}", json=body).status_code == 404

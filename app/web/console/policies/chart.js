@@ -1,8 +1,8 @@
 // Success and reward against something else. Positions are percentages, so that text keeps its
 // size at any width.
 
-import { h, svg } from "../common/dom.js";
-import { capital, percent } from "../common/format.js";
+import { h, svg } from "../../common/dom.js";
+import { capital, percent } from "../../common/format.js";
 
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 const COLOURS = 6;
