@@ -112,11 +112,19 @@ def test_every_part_of_a_town_can_be_edited_and_the_town_deleted(page, server):
     page.get_by_label("Time zone").select_option("Europe/London")
     press(page, "Save the settings")
     expect(page.locator("#done")).to_contain_text("settings are saved")
+    page.get_by_label("Phone").fill("01353 1")
+    press(page, "Save the office")
+    expect(page.locator("#done")).to_contain_text("details are saved")
+    assert (fetched("")["timezone"], fetched("")["office"]["phone"]) == ("Europe/London", "01353 1")
     go_to(page, "Events")
     press(page, "Add an event")
+    page.get_by_label("Repeats").select_option("WEEKLY")
+    page.get_by_label("Fri").check()
+    page.get_by_label("Until").fill("2099-03-01")
     save(
         page, {"Title": "Jazz", "Starts on": "2099-01-09", "Starts at": "22:00", "Ends at": "01:00"}
     )
+    expect(page.get_by_role("table")).to_contain_text("Every week on Fri, until 2099-03-01")
     [stored] = fetched("/events")["items"]
     assert stored["event"]["end"].startswith("2099-01-10T01:00")
     listing = {"name": "e.csv", "mimeType": "text/csv", "buffer": b"title,start\nFair,2099-02-01\n"}

@@ -9,6 +9,8 @@ import { comparison } from "./comparison.js";
 import { visitorsOf } from "./jobs.js";
 import { POLICY_NAME } from "./training.js";
 
+const SHOWN_PERIODS = 3;
+
 const sharesOf = (split) => Object.entries(split).map(([name, part]) => (part < 1 ? `${name} (${percent(part)})` : name)).join(", ");
 
 export async function policiesView({ town, route: townRoute, left }) {
@@ -20,7 +22,7 @@ export async function policiesView({ town, route: townRoute, left }) {
   let serving;
 
   async function show() {
-    const [current, ...earlier] = await get(`${route}/outcomes`, { limit: 10 });
+    const [current, ...earlier] = await get(`${route}/outcomes`, { limit: 30 });
     serving = current;
     status.textContent = `${sharesOf(serving.split)}, ${serving.since ? `since ${when(serving.since)}` : "as shipped"}`;
     rollBack.disabled = !serving.since;
@@ -29,7 +31,8 @@ export async function policiesView({ town, route: townRoute, left }) {
       h("div.heading", h("h3", sharesOf(period.split)), h("span.soft", `${period.since ? when(period.since) : "From the start"} to ${when(period.until)}`)),
       outcomesTable(period, "No visitor met it."),
     ];
-    fill(history, earlier.length ? earlier.map(past) : h("p.soft", "Nothing else has served here."));
+    const older = earlier.length > SHOWN_PERIODS && h("details", h("summary.soft", "Older"), h("div.stack", earlier.slice(SHOWN_PERIODS).map(past)));
+    fill(history, earlier.length ? [earlier.slice(0, SHOWN_PERIODS).map(past), older] : h("p.soft", "Nothing else has served here."));
     fill(list, table(["Policy", "Algorithm", "Trained with", "Made", ""], stored.map(row)));
   }
 
@@ -71,9 +74,9 @@ export async function policiesView({ town, route: townRoute, left }) {
   await show();
   return [
     card(`Serving ${title(town)}`, [button("Split the visitors", offerSplit), rollBack], status, now),
+    card("History", null, history),
     card("Stored policies", fileButton("Upload a policy", { accept: ".json" }, offerUpload), list),
     await comparison(town, servable, serving.policy, left),
-    card("History", null, history),
   ];
 }
 

@@ -3,12 +3,12 @@
 import { h } from "../../common/dom.js";
 import { count } from "../../common/format.js";
 import * as parts from "../parts.js";
-import { button, card, choice, field, link, longField, menu, number, table, tick } from "../parts.js";
+import { button, card, field, link, longField, menu, number, table, tick } from "../parts.js";
 import { announce, ask, download, get } from "../session.js";
 import { forConsole } from "../wording.js";
+import { repeatFields, repeatsInWords } from "./repeats.js";
 import { venueField } from "./venues.js";
 
-const REPEATS = { "": "Once", "FREQ=DAILY": "Every day", "FREQ=WEEKLY": "Every week", "FREQ=MONTHLY": "Every month", "FREQ=YEARLY": "Every year" };
 const DATE_ORDERS = { "": "Dates: as the file shows", dmy: "Dates: day first", mdy: "Dates: month first" };
 
 /** A time in the town, which must not be moved to the browser's zone. */
@@ -28,12 +28,13 @@ export async function eventsView({ town, route }) {
       link(event.title, () => edit(event)),
       next ? asWritten(next) : h("span.tag.plain", event.cancelled ? "Cancelled" : "Over"),
       event.venue ?? event.place,
-      REPEATS[event.repeats ?? ""] ?? event.repeats,
+      repeatsInWords(event.repeats),
     ],
     "No events yet.",
   );
 
   function edit(event = {}) {
+    const repeating = repeatFields(event.repeats);
     const moment = (label, name) => {
       const [day, time] = (event[name] ?? "").split("T");
       const dayField = field(`${label} on`, { name: `${name}_day`, type: "date", value: day, required: name === "start" });
@@ -49,6 +50,7 @@ export async function eventsView({ town, route }) {
         ...Object.fromEntries(Object.entries(rest).map(([name, value]) => [name, value || null])),
         start: joined(start_day, start_time),
         end: joined(end_day || (end_time && (end_time <= start_time ? nextDay : start_day)), end_time),
+        repeats: repeating.rule(),
         exceptions: exceptions.split(/[\s,;]+/).filter(Boolean),
         cancelled: Boolean(cancelled),
       };
@@ -57,17 +59,15 @@ export async function eventsView({ town, route }) {
       announce([`${sent.title} is saved.`, ...notes].join(" "));
     }
 
-    const repeats = event.repeats && !REPEATS[event.repeats] ? { ...REPEATS, [event.repeats]: event.repeats } : REPEATS;
     parts.openEditor({
       heading: event.title ?? "New event",
       fields: [
         line("Title", "title", { required: true }),
+        h("div.grid", moment("Starts", "start"), moment("Ends", "end")),
+        repeating.fields,
+        field("But not on these dates", { name: "exceptions", value: event.exceptions?.join(", "), placeholder: "2027-12-25, 2028-01-01" }),
         h(
           "div.grid",
-          moment("Starts", "start"),
-          moment("Ends", "end"),
-          choice("Repeats", "repeats", repeats, event.repeats ?? ""),
-          field("But not on these days", { name: "exceptions", value: event.exceptions?.join(", "), placeholder: "2027-12-25, 2028-01-01" }),
           venueField(route, "Venue", { value: event.venue }),
           line("Or another place", "place"),
           line("Category", "category", { placeholder: "jazz" }),

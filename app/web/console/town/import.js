@@ -129,7 +129,7 @@ export async function importView({ town, route, towns, loadTowns }) {
   const { last } = memory;
   const visit = h("a.button", { href: `./?${new URLSearchParams({ town })}` }, "Talk to it");
   return [
-    card("Import venues", null, settings, sources, status),
+    card("Import venues or notes", null, settings, sources, status),
     preview,
     last && card(`Last import into ${title(town)}`, [visit, last.can_undo && button("Undo", offerUndo)], h("p.soft", `${last.files.join(", ")}, ${when(last.time)}`)),
     town && (await feedCard(town, route)),

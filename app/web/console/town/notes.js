@@ -3,16 +3,16 @@
 import { path } from "../../common/api.js";
 import { h } from "../../common/dom.js";
 import { button, card, choice, field, link, longField, menu, openEditor, pagedTable, searchBox } from "../parts.js";
-import { announce, ask, get } from "../session.js";
+import { announce, ask, download, get } from "../session.js";
 import { venueField } from "./venues.js";
 
-const KINDS = { faq: "Question and answer", review: "Review", notice: "Notice" };
+const KINDS = { faq: "FAQ", review: "Review", notice: "Notice" };
 
 const day = (date) => new Date(date).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
 const dates = ({ starts, ends }) => [starts && `from ${day(starts)}`, ends && `to ${day(ends)}`].filter(Boolean).join(" ") || "Until removed";
 const brief = (text) => h("p.clamped", text);
 
-export async function notesView({ route }) {
+export async function notesView({ town, route }) {
   const search = searchBox("Search the words", () => list.show(0));
   const kind = menu("Kind", { "": "All kinds", ...KINDS }, "", () => list.show(0));
   const list = pagedTable(
@@ -22,7 +22,8 @@ export async function notesView({ route }) {
     "No notes here. The guide quotes them to answer what no field of a venue does.",
   );
   await list.show();
-  return card("Notes", [search, kind, button("Add a note", () => editNote(route, { kind: "faq" }, list.show), ".primary")], list.element);
+  const files = [button("Export", () => download(`${route}/notes.csv`, {}, `${town}-notes.csv`), ".quiet"), h("a.button.quiet", { href: "#import" }, "Import")];
+  return card("Notes", [search, kind, files, button("Add a note", () => editNote(route, { kind: "faq" }, list.show), ".primary")], list.element);
 }
 
 export async function closuresView({ route }) {
@@ -56,12 +57,12 @@ export function editNote(route, note, done) {
   const fields = isNotice
     ? [
         about,
-        h("div.fields", field("First day", { name: "starts", type: "date", value: note.starts }), field("Last day", { name: "ends", type: "date", value: note.ends })),
+        h("div.grid", field("First day", { name: "starts", type: "date", value: note.starts }), field("Last day", { name: "ends", type: "date", value: note.ends })),
         field("Hours on those days: empty for closed, “usual”, or such as 10:00-14:00", { name: "hours", value: note.hours, maxlength: 500 }),
         text("What to tell visitors"),
       ]
     : [
-        h("div.fields", about, choice("Kind", "kind", { faq: KINDS.faq, review: KINDS.review }, note.kind)),
+        h("div.grid", about, choice("Kind", "kind", { faq: KINDS.faq, review: KINDS.review }, note.kind)),
         field("Question", { name: "question", value: note.question, maxlength: 500 }),
         text("Answer, which the guide quotes word for word"),
       ];

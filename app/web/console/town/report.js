@@ -27,10 +27,10 @@ export function columnsAndSheets({ files, sheets }, slots, chooseColumn, chooseS
     return [h("strong", name), h("p.clamped", samples.join(" · ")), deciding, h(question ? "span.asks" : "span.soft", capital(forConsole(question ?? reason)))];
   }
 
-  const fileCard = ({ name, unit, venues, details, skipped, skipped_count, notes }) =>
+  const fileCard = ({ name, unit, venues, note_count, details, skipped, skipped_count, notes }) =>
     card(
       name,
-      h("span.soft", `${count(venues, "venue")}, ${count(skipped_count, unit)} skipped`),
+      h("span.soft", `${note_count ? count(note_count, "note") : count(venues, "venue")}, ${count(skipped_count, unit)} skipped`),
       notes.map((note) => h("p.soft", forConsole(note))),
       table(["Column", "For example", "Meaning", "Why"], details.map(columnRow), "It has no columns."),
       skipped.length > 0 && table([capital(unit), "Why it is skipped"], skipped.slice(0, SKIPPED_SHOWN).map(({ row, reason }) => [row, forConsole(reason)])),
@@ -41,7 +41,7 @@ export function columnsAndSheets({ files, sheets }, slots, chooseColumn, chooseS
 }
 
 export function changes(report) {
-  const { added, updated, unchanged, removed, published, withdrawn, conflicts, conflict_count, notes } = report;
+  const { added, updated, unchanged, removed, published, withdrawn, conflicts, conflict_count, note_changes, notes } = report;
   const tags = (label, slots, looks = "") => slots.length > 0 && h("div.row", h("span.soft", label), slots.map((slot) => h(`span.tag${looks}`, slot)));
   const fact = ({ slot, before, after }) => h("span.soft.change", `${slot}: ${before ?? "unknown"} → ${after ?? "unknown"}`);
 
@@ -54,6 +54,8 @@ export function changes(report) {
 
   return [
     figures(...Object.entries({ New: added, Changed: updated, Unchanged: unchanged, Deleted: removed }).map(([label, total]) => [label, number(total)])),
+    note_changes && h("p", `Notes: ${note_changes.added} new, ${note_changes.updated} changed, ${note_changes.unchanged} unchanged, ${note_changes.removed} deleted.`),
+    note_changes?.skipped.length > 0 && table(["Note", "Why it is skipped"], note_changes.skipped.slice(0, SKIPPED_SHOWN).map(({ ref, reason }) => [ref, reason])),
     tags("Visitors will now be able to read", published),
     tags("They will no longer read", withdrawn, ".bad"),
     notes.map((note) => h("p.soft", forConsole(note))),

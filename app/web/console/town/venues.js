@@ -68,7 +68,7 @@ export async function editVenue(route, id, done, wanted) {
 
   openEditor({
     heading: id ? title(text(venue.name)) : "New venue",
-    fields: [h("p.soft", "Visitors can read all of this. Part several values with semicolons."), facts, h("div.fields", another, button("Add the fact", addFact))],
+    fields: [h("p.soft", "Visitors can read all of this. Separate several values with semicolons."), facts, h("div.fields", another, button("Add the fact", addFact))],
     save,
     remove: id && (() => ask("DELETE", `${route}/venues/${id}`).then(() => announce("The venue has been deleted."))),
     done: () => done(),
