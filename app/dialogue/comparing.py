@@ -29,7 +29,7 @@ GIVES_WAY = {
     DISTANCE: ("area", PLACE),
 }
 """The wants to lift, where they alone stand in the way of something cheaper, better or closer."""
-MAX_COMPARED = 5
+FEW, MAX_COMPARED = 3, 5
 SAME_DISTANCE = 50.0
 """Metres."""
 
@@ -49,6 +49,8 @@ class Comparison(Move, kw_only=True, gc=False):
     """The slot, or one of `ORDER_OF`. None for a general comparison."""
     leaders: list[Venue]
     """Those that come first by it: all in a tie, and none where that can't be told."""
+    unknown: list[str]
+    """The names given that the town lacks."""
 
 
 def offer_first_in_order(now: Situation) -> Move | None:
@@ -106,9 +108,16 @@ def standings(town: Town, venues: VenueSet, goal: Constraints) -> Floats:
 
 def compare(now: Situation) -> Move | None:
     request = now.observation.request_for(COMPARE)
-    if request is None or len(venues := _to_compare(now)) < 2:
+    if request is None:
         return None
     town, by = now.town, PRICE if request.value == "pricerange" else request.value
+    names = [canonical(act.value) for act in now.said if act.slot == "name" and act.value]
+    unknown = [name for name in names if name not in town.names]
+    venues = _to_compare(now, unknown)
+    if len(venues) < 2 and not names and now.goal:
+        # "Which hotel is cheaper?", before any has been named.
+        order = next((o for o, slot in SLOT_OF.items() if slot == by), ORDER_OF.get(by or "", ""))
+        venues = now.best(now.matches, FEW, now.goal | {ORDER: order})
     if by is None:
         slots = [s for s in (PRICE, RATING) if any(town.tell(v, s, None, {}) for v in venues)]
     else:
@@ -117,23 +126,24 @@ def compare(now: Situation) -> Move | None:
     origin = canonical(next(origins, "")) or None
     questions = [(slot, origin if slot == DISTANCE else None) for slot in slots]
     told = [moves.answer(now, venue, questions) for venue in venues]
-    keys = _keys(now, venues, slots[0], origin) if by else []
+    keys = _keys(now, venues, slots[0], origin) if by and venues[1:] else []
     leaders = _leaders(venues, keys, by == "dearer", SAME_DISTANCE * (slots == [DISTANCE]))
     elsewhere = [errand.venue for errand in now.state.other_errands]
     winner = leaders[0] if len(leaders) == 1 and leaders[0].id not in elsewhere else None
     return Comparison(
         "compare",
-        [Act("inform", MATCH_LIST, venue.name) for venue in venues],
+        [Act("inform", MATCH_LIST, venue.name) for venue in venues] or [Act("canthelp", COMPARE)],
         winner,
         listed=venues,
         adopted={"name": canonical(winner.name)} if winner else {},
         facts=[move.answers for move in told],
         by=by,
         leaders=leaders,
+        unknown=unknown,
     )
 
 
-def _to_compare(now: Situation) -> list[Venue]:
+def _to_compare(now: Situation, unknown: Sequence[str]) -> list[Venue]:
     """Those that the turn names or, with fewer than two, those that were named last."""
     town, state = now.town, now.state
     met = town.set_of_ids([*state.offered, *state.listed])
@@ -144,7 +154,7 @@ def _to_compare(now: Situation) -> list[Venue]:
             named += now.best(bearers & met or bearers)
         elif act.value and act.slot == ERRAND:
             named.append(venue_called(state, town, [canonical(act.value)]))
-    if named and len(named) < 2:
+    if len(named) == 1 and not unknown:
         named.insert(0, now.venue)
     elif not any(act.slot in ("name", ERRAND) for act in now.said):
         on_list = state.last_action in ("list", "compare", "plan") or state.venue in state.listed

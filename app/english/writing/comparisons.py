@@ -52,6 +52,13 @@ def step(now: Situation, move: Step) -> str:
 
 def comparison(now: Situation, move: Comparison) -> str:
     venues, town = move.listed or [], now.town
+    if len(venues) < 2:
+        if move.unknown:
+            names = join([title(name) for name in move.unknown], "or")
+            known = "".join(f" I do know {title(venue.name)}." for venue in venues)
+            return f"I'm sorry, I don't know of {names}, so I can't compare them.{known}"
+        other = f" with {title(venues[0].name)}" if venues else ""
+        return f"Which places shall I compare{other}?"
     sentences = [_verdict(move)]
     # The winner comes first, as that is what was asked.
     pairs = sorted(zip(venues, move.facts, strict=True), key=lambda p: p[0] not in move.leaders)
@@ -60,7 +67,7 @@ def comparison(now: Situation, move: Comparison) -> str:
             what = with_article(venue_phrase(town, venue, {}))
             sentences.append(f"{title(venue.name)} is {what}.")
             given = {question: values for question, values in given.items() if values}
-        named = move.by is None or (venue is move.venue and bool(sentences[0]))
+        named = move.by is None or (move.leaders == [venue] and bool(sentences[0]))
         sentences.append(facts.answers(town, venue, given, named, now.goal))
     return " ".join(filter(None, sentences))
 

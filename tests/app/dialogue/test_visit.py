@@ -1,13 +1,15 @@
 """A whole visit to a small town, in acts: errands, comparisons and plans."""
 
+import random
 from datetime import datetime
 
+import msgspec
 import pytest
 
 from app.dialogue import manager
 from app.dialogue.belief.weights import load_weights
 from app.dialogue.here_and_now import settle
-from app.dialogue.state import DialogueState
+from app.dialogue.state import MAX_OTHER_ERRANDS, DialogueState
 from app.english.writing.phrasing import phrase
 from policy_store.spaces import OPEN
 from tests.app.dialogue.talk import n_best
@@ -46,7 +48,9 @@ class Visit:
         heard = settle(n_best(acts), self.town, self.state)
         summary = manager.observe(OPEN, self.state, self.town, heard, load_weights())
         asked = ["answer"] if summary.now.fits else []
-        actions = map(OPEN.actions.index, ["attend", *asked, "offer", "suggest_relaxation"])
+        actions = map(
+            OPEN.actions.index, ["attend", *asked, "offer", "suggest_relaxation", *OPEN.actions]
+        )
         self.move = manager.act(summary, next(a for a in actions if summary.mask >> a & 1))
         self.names = [venue.name for venue in self.move.venues]
         self.goal = summary.now.goal
@@ -150,6 +154,14 @@ def test_comparing(first, second, by, verdict):
     assert visit.text.startswith(verdict)
 
 
+def test_an_unknown_name_is_not_replaced_by_the_venue_in_hand():
+    visit = Visit().say("inform(name=Coot)")
+    visit.say("inform(name=Heron) inform(name=Ritz) request(compare=price)")
+    assert visit.text.startswith("I'm sorry, I don't know of Ritz")
+    assert Visit().say("request(compare)").text == "Which places shall I compare?"
+    assert Visit().say("inform(type=hotel) request(compare=price)").names == ["Coot", "Heron"]
+
+
 def test_a_shortlist_can_be_compared_and_the_winner_asked_about():
     visit = Visit().say("inform(type=hotel) inform(type=guesthouse) request(match-list=2)")
     assert visit.names == ["Heron", "Teal"]
@@ -184,3 +196,31 @@ def test_a_plan_owns_up_to_what_it_leaves_out():
     visit = Visit().say("request(plan=morning) inform(type=park) also inform(type=zoo)")
     assert "Green" in visit.names
     assert "no zoo" in visit.text
+
+
+ANY_ACT = """
+also also inform(type=hotel) inform(type=museum) inform(type=zoo) inform(food=italian) negate affirm
+inform(name=Heron) inform(name=Olive) inform(name=Nobody) inform(errand=hotel) inform(errand=x)
+inform(errand) request(compare) request(compare=price) request(compare=distance) request(compare=x)
+request(compare=stars) request(plan) request(plan=evening) request(match-list=0)
+request(match-list=99)
+reqalts reqalts(order=cheaper) reqalts(order=closer) reqalts(order=better) inform(order=dearest)
+inform(order=best) inform(order=x) deny(order=best) inform(price=<=1) inform(price=x) deny(price=4)
+inform(rating=4..5) inform(place=x) deny(place=north) inform(near=me) inform(near=heron) restart
+inform(open=sunday) confirm(area=north) confirm(price=>=99) confirm(place=x) request(distance)
+repeat
+request(description) request(price) inform(type=dontcare) request(out-of-scope=booking)
+""".split()  # noqa: SIM905
+
+
+def test_any_run_of_acts_gets_a_reply_and_leaves_a_state_that_can_be_stored():
+    rng = random.Random(1)
+    for _ in range(120):
+        visit = Visit(here=rng.choice([None, (52.0, 0.01)]))
+        for _ in range(6):
+            visit.say(" ".join(rng.choices(ANY_ACT, k=rng.randint(1, 5))))
+            assert visit.text[0].isupper()
+            assert all(name in visit.text for name in visit.names)
+            assert len(visit.state.other_errands) <= MAX_OTHER_ERRANDS
+            stored = msgspec.json.encode(visit.state)
+            assert msgspec.json.decode(stored, type=DialogueState) == visit.state
