@@ -24,7 +24,7 @@ CACHED_POLICIES = 32
 
 
 class Catalog:
-    """Readers take no lock: a refresh builds new dicts and swaps them in."""
+    """The cache that turns read. They take no lock: a refresh builds new dicts and swaps them in."""
 
     def __init__(
         self,
@@ -91,7 +91,7 @@ class Catalog:
         return Listener(latest, self._model, self._weights)
 
     def held_policy(self, reference: str) -> Policy | None:
-        """Never waits for the database. A version or draft never changes, so none is stale."""
+        """The policy if it is cached. A version or draft never changes, so none is stale."""
         return self._policies.get(reference)
 
     def policy(self, reference: str) -> Policy:
@@ -116,7 +116,7 @@ class Catalog:
         return self.listener(name).town
 
     def resolve(self, reference: str) -> str:
-        """A reference that will always mean the same policy."""
+        """Turn a bare name into `name@version`, which will always mean the same policy."""
         if "@" in reference or reference.startswith(policies.DRAFT_PREFIX):
             return reference
         return self._database.run(lambda connection: policies.resolve(connection, reference))

@@ -30,7 +30,7 @@ _TOTALS = (
 
 
 def periods(connection: sa.Connection, town: str, limit: int) -> list[Period]:
-    """Newest first. Policies compare fairly only within a period, where chance shares them out."""
+    """Outcomes under each activation, newest first. Only policies in one split compare fairly."""
     served = serving.history(connection, town, limit)
     if len(served) < limit:
         split = serving.default_split(connection)

@@ -54,7 +54,7 @@ def _revision(connection: sa.Connection) -> str | None:
 
 
 def _create(connection: sa.Connection, revision: str) -> None:
-    """Without Alembic, whose import would be a tenth of the first start."""
+    """Make the newest schema directly. Importing Alembic would be a tenth of the first start."""
     for module in (town_tables, note_tables, event_tables, policy_tables, tables):
         module.metadata.create_all(connection, checkfirst=False)
     _version.create(connection, checkfirst=True)

@@ -1,4 +1,4 @@
-"""What any turn must meet to be answered, wherever its dialogue's state is kept."""
+"""The checks that a turn must pass before it is answered, whether stored or simulated."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
@@ -17,7 +17,7 @@ U = TypeVar("U")
 
 
 def new_state(catalog: Catalog, turn: Turn) -> DialogueState:
-    """Its policy is as the turn names it, and may yet have to be resolved."""
+    """A new dialogue's state. A policy that the turn names is not yet resolved to a version."""
     town = catalog.town(turn.town).name
     policy = turn.policy or catalog.draw_policy(town, seeded_chance(turn.seed, -1))
     return DialogueState(town, policy)
@@ -26,6 +26,7 @@ def new_state(catalog: Catalog, turn: Turn) -> DialogueState:
 def admit(
     catalog: Catalog, turn: Turn, dialogue_id: str, state: DialogueState, policy: Policy
 ) -> AdmittedTurn:
+    """Gather what answering a turn takes, or raise why it can't be answered."""
     if turn.turn is not None and turn.turn != state.turn + 1:
         raise WrongTurn(f"The dialogue's next turn is {state.turn + 1}, not {turn.turn}.")
     if turn.action is not None and not turn.simulated:
@@ -39,8 +40,10 @@ def admit(
     return AdmittedTurn(turn, dialogue_id, state, listener, policy)
 
 
-def each(work: Callable[[T], U], items: Iterable[T | CiceroneError]) -> list[U | CiceroneError]:
-    """A refusal takes its item's place, and keeps it."""
+def map_keeping_errors(
+    work: Callable[[T], U], items: Iterable[T | CiceroneError]
+) -> list[U | CiceroneError]:
+    """Apply `work` to each item. An error, earlier or new, stays in its item's place."""
     done: list[U | CiceroneError] = []
     for item in items:
         try:
@@ -51,7 +54,7 @@ def each(work: Callable[[T], U], items: Iterable[T | CiceroneError]) -> list[U |
 
 
 def _result(answer: Answer) -> Result:
-    """Which actions are allowed is known only once the turn has been taken in."""
+    """The reply, or a refusal if the turn chose an action that proved not to be allowed."""
     if answer.turn.action in (None, answer.choices.actions[answer.row]):
         return answer.reply
     mask = answer.choices.masks[answer.row]
@@ -60,5 +63,6 @@ def _result(answer: Answer) -> Result:
 
 
 def results(found: Sequence[AdmittedTurn | Result], answers: Sequence[Answer]) -> list[Result]:
+    """Put each answer in the place of the admitted turn that it answers."""
     pending = iter(answers)
     return [_result(next(pending)) if isinstance(item, AdmittedTurn) else item for item in found]

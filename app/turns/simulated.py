@@ -11,7 +11,7 @@ import msgspec
 
 from app.dialogue.state import VERSION, DialogueState
 from app.storage.catalog import Catalog
-from app.turns.admission import Result, admit, each, new_state, results
+from app.turns.admission import Result, admit, map_keeping_errors, new_state, results
 from app.turns.pipeline import AdmittedTurn, answer_turns
 from cicerone.errors import CiceroneError, Invalid
 from cicerone.wire.turns import Turn
@@ -34,30 +34,30 @@ class SimulatedTurns:
         self._catalog = catalog
         key = blake2b(token.encode()).digest()
         self._key = blake2b(key=key, salt=b"%d" % VERSION, digest_size=SEAL_BYTES)
-        self._given_out: OrderedDict[bytes, DialogueState] = OrderedDict()
-        """Most states come straight back to this server, which then need not unpack them."""
+        self._recent_states: OrderedDict[bytes, DialogueState] = OrderedDict()
+        """By their sealed form. Most come straight back here, and then need no unpacking."""
         self.answered = 0
 
     async def answer(self, turns: Sequence[Turn]) -> list[Result]:
-        opened = each(self._open, turns)
+        opened = map_keeping_errors(self._open, turns)
         named = {item[1].policy for item in opened if isinstance(item, tuple)}
         policies = {name: await self._fetch(name) for name in named}
-        found = each(partial(self._admit, policies), opened)
+        found = map_keeping_errors(partial(self._admit, policies), opened)
         answers = answer_turns([item for item in found if isinstance(item, AdmittedTurn)])
         for answer in answers:
             packed = _pack(answer.now.state)
             answer.reply.state = sealed = self._seal(packed) + packed
             if not answer.reply.done:
-                self._given_out[sealed] = answer.now.state
-        while len(self._given_out) > REMEMBERED_STATES:
-            self._given_out.popitem(last=False)
+                self._recent_states[sealed] = answer.now.state
+        while len(self._recent_states) > REMEMBERED_STATES:
+            self._recent_states.popitem(last=False)
         self.answered += len(answers)
         return results(found, answers)
 
     def _open(self, turn: Turn) -> Opened:
         if turn.state is None:
             return turn, new_state(self._catalog, turn)
-        if (state := self._given_out.pop(turn.state, None)) is not None:
+        if (state := self._recent_states.pop(turn.state, None)) is not None:
             return turn, state
         packed = turn.state[SEAL_BYTES:]
         if not hmac.compare_digest(turn.state[:SEAL_BYTES], self._seal(packed)):

@@ -1,4 +1,4 @@
-"""A socket's place in its dialogue. Its turns are taken as those of `POST /v1/turns` are."""
+"""The dialogue of a voice socket. Its turns are taken as those of `POST /v1/turns` are."""
 
 import asyncio
 from contextlib import suppress

@@ -18,7 +18,7 @@ from app.storage.catalog import Catalog
 from app.storage.database import Database
 from app.storage.dialogues import DialogueBusy, StoredDialogue
 from app.storage.judging import AnsweredTurn
-from app.turns.admission import Result, admit, each, new_state, results
+from app.turns.admission import Result, admit, map_keeping_errors, new_state, results
 from app.turns.pipeline import AdmittedTurn, Answer, answer_turns
 from cicerone.errors import Invalid, UnknownDialogue, UnknownTown, WrongTurn
 from cicerone.wire.turns import Reply, Turn
@@ -94,7 +94,7 @@ class StoredTurns:
             turns = [_addressed(item, ongoing) for item in incoming]
         if ids := [turn.dialogue_id for turn in turns if turn.dialogue_id]:
             stored = self._database.run_quick(lambda db: dialogues.read_states(db, ids))
-        return each(partial(self._admit_one, stored, active_since), turns), stored
+        return map_keeping_errors(partial(self._admit_one, stored, active_since), turns), stored
 
     def _admit_one(
         self, stored: Mapping[str, StoredDialogue], active_since: float, turn: Turn

@@ -63,6 +63,12 @@ def test_each_visitor_behind_a_proxy_has_a_rate_limit_which_the_token_lifts(tmp_
         with pytest.raises(InvalidStatus, match="429"):
             connect(f"ws://127.0.0.1:{server.port}/v1/voice", additional_headers=first, proxy=None)
         assert server.visitor.get("/healthz", headers=first).is_success
+        preflight = {
+            "Origin": "https://a.example",
+            "Access-Control-Request-Method": "POST",
+            "Access-Control-Request-Headers": "authorization, cache-control, x-requested-with",
+        }
+        assert server.visitor.options("/webhooks/rest/webhook", headers=preflight).is_success
         refused = server.visitor.post("/v1/turns", headers=first | {"Origin": "https://a.example"})
         assert "over 3 requests" in refusal(refused, 429)
         assert 0 < int(refused.headers["retry-after"]) <= 60

@@ -11,6 +11,8 @@ import { days } from "./period.js";
 import { KINDS, readDialogue } from "./reader.js";
 
 const SHOWN_AT_FIRST = 12;
+/** Answers that are worked out from another fact. */
+const FACT_BEHIND = { open: "opening hours", near: "latitude", distance: "latitude" };
 
 export function unmetList({ town, route, tryOut, changed }) {
   const [element, newest] = [h("div.stack", h("p.soft", "Looking…")), newestOnly()];
@@ -40,8 +42,8 @@ export function unmetList({ town, route, tryOut, changed }) {
     const question = kind === "question" ? words : said;
     const answer = button("Write the answer", () => editNote(route, { kind: "faq", question, venue, venue_id }, done));
     const synonym = button("Add a synonym", () => addSynonym(route, kind === "no-match" ? said : words, done));
-    const edit = venue_id && button("Edit the venue", () => editVenue(route, venue_id, done, kind === "fact" ? words : null));
-    const add = button("Add a venue", () => editVenue(route, null, done));
+    const edit = venue_id && button("Edit the venue", () => editVenue(route, venue_id, done, kind === "fact" ? (FACT_BEHIND[words] ?? words) : null));
+    const add = words.startsWith("events") ? h("a.button", { href: "#events" }, "Add an event") : button("Add a venue", () => editVenue(route, null, done));
     return {
       question: [answer],
       fact: [edit],
