@@ -24,7 +24,7 @@ CACHED_POLICIES = 32
 
 
 class Catalog:
-    """The cache that turns read. They take no lock: a refresh builds new dicts and swaps them in."""
+    """What turns read, with no lock: a refresh builds new dicts and swaps them in."""
 
     def __init__(
         self,

@@ -4,9 +4,17 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from app.dialogue.advice import EMERGENCY, PERSON
 from app.dialogue.state import DialogueState
 from app.storage.tables import Outcome
-from cicerone.acts import OUT_OF_SCOPE, UNKNOWN, Act, ScoredActs
+from cicerone.acts import (
+    OUT_OF_SCOPE,
+    QUESTION,
+    TOWN_QUESTION,
+    UNKNOWN,
+    Act,
+    ScoredActs,
+)
 from cicerone.wire.review import ShortfallKind
 from cicerone.wire.turns import Decision, Reply, Utterance
 
@@ -15,7 +23,9 @@ MAX_SHORTFALLS = 8
 
 _ASKING = frozenset({"request", "expl-conf", "select"})
 _GIVING = frozenset({"offer", "inform"})
-_QUESTIONS = frozenset({"question", "town-question"})
+_QUESTIONS = frozenset({QUESTION, TOWN_QUESTION})
+_REFERRALS = frozenset({PERSON, EMERGENCY})
+"""The reply says whom to call, which is what the visitor wanted."""
 
 
 class AnsweredTurn(Struct, gc=False):
@@ -63,22 +73,28 @@ def _misses(turn: AnsweredTurn) -> Iterator[Miss]:
     words, acts = words_of(turn.said), turn.reply.acts
     heard = turn.understood[0].acts if turn.understood else []
     venue_id = turn.state.venue if turn.reply.venue else None
-    if not heard or _went_in_circles(turn, heard) or any(act.act == "repeat" for act in acts):
+    if not heard or _went_in_circles(turn, heard) or any(map(_gives_up, acts)):
         yield Miss("not-understood", words, venue_id)
         return
     lacking = []
     for act in acts:
         if act.act == "canthelp" and act.slot == OUT_OF_SCOPE:
-            yield Miss("declined", act.value or words)
+            if act.value not in _REFERRALS:
+                yield Miss("declined", act.value or words)
         elif act.act == "canthelp":
             lacking.append(f"{act.slot}: {act.value}" if act.value else words)
         elif act.act == "inform" and act.value == UNKNOWN and act.slot in _QUESTIONS:
             asked = next((one.value for one in heard if one.slot in _QUESTIONS), None)
-            yield Miss("question", asked or words, venue_id if act.slot == "question" else None)
+            yield Miss("question", asked or words, venue_id if act.slot == QUESTION else None)
         elif act.act == "inform" and act.value == UNKNOWN:
             yield Miss("fact", act.slot or words, venue_id)
     if lacking:
         yield Miss("no-match", ", ".join(sorted(lacking)))
+
+
+def _gives_up(act: Act) -> bool:
+    """Whether the guide asks to hear it again, or suggests a person instead."""
+    return act.act == "repeat" or (act.act, act.slot) == ("suggest", OUT_OF_SCOPE)
 
 
 def _went_in_circles(turn: AnsweredTurn, heard: list[Act]) -> bool:

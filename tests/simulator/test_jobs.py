@@ -7,11 +7,12 @@ import psutil
 import pytest
 import sqlalchemy as sa
 
+from app.storage import job_queue
 from cicerone import EvaluateJob, TrainJob
 from cicerone.errors import CiceroneError, Conflict, Invalid, NotFound
 from cicerone.runtime.job_records import JobRecords
 from cicerone.wire.jobs import Grid
-from tests.helpers import eventually
+from tests.helpers import eventually, refusal
 
 TRAINING = TrainJob(
     dialogues=150, evaluation_dialogues=30, seed=5, settings={"first_round": 30, "growth": 0}
@@ -214,3 +215,17 @@ def test_a_failed_job_names_the_cause(site, workers):
 def test_a_job_that_cannot_run_is_refused_at_once(site, job, error):
     with pytest.raises(error):
         site.client.jobs.start(job)
+
+
+def test_a_towns_jobs_are_found_behind_any_number_of_newer_ones(tmp_path, monkeypatch):
+    monkeypatch.setattr(job_queue, "PAGE", 2)
+    queue = job_queue.JobQueue(f"sqlite:///{tmp_path}/jobs.db")
+    jobs = [queue.submit(EvaluateJob(town=town)) for town in ["ely", *["york"] * 5]]
+    assert [job.id for job in queue.latest(3, "ely")] == [jobs[0].id]
+    assert (len(queue.latest(3, "york")), queue.latest(3, "bath")) == (3, [])
+    queue.close()
+
+
+def test_a_name_with_a_space_is_refused_in_words(server):
+    response = server.operator.post("/v1/jobs", json={"kind": "train", "name": "my policy"})
+    assert "with no spaces" in refusal(response, 422)

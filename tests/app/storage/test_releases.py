@@ -41,6 +41,8 @@ def test_its_data_folder_opens_and_the_dialogues_under_way_go_on(release, tmp_pa
             turn |= {"dialogue_id": before[name]["dialogue_id"], "include": ["belief"]}
             return server.visitor.post("/v1/turns", json=turn).raise_for_status().json()
 
+        upgraded = server.client.dialogues.statistics("ely", 36_500)
+        assert (upgraded.endings["venue"], upgraded.turns) == (5, 1)
         assert post("offered", turn=1, text=OPENINGS["offered"]) == before["offered"]
         after = {name: post(name, text="what is the phone number?") for name in before}
         for name, reply in after.items():
