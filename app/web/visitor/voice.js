@@ -29,6 +29,8 @@ export class Voice {
   #aloud = null;
   #caption = null;
   #misses = 0;
+  /** Since the press. A slow server may find the end of an utterance after the page has marked it. */
+  #wasAnswered = false;
 
   /** `page` has `dialogue()`, `position()`, `listening()`, `replied(reply)` and `failed(error)`. */
   constructor(transcript, page) {
@@ -123,7 +125,7 @@ export class Voice {
   }
 
   async #listen() {
-    this.#frames = 0;
+    [this.#frames, this.#wasAnswered] = [0, false];
     try {
       if (!isSecureContext) throw new Error("Browsers allow a microphone only over https. Please type.");
       if (!this.#page.dialogue()?.turn) throw new Error("The guide is not ready yet.");
@@ -149,7 +151,7 @@ export class Voice {
       this.#press = "held";
       this.#line.mark("hold");
     }
-    const waitedInVain = seconds > WAIT_SECONDS && !this.#line.awaitsReply;
+    const waitedInVain = seconds > WAIT_SECONDS && this.#line.ready && !this.#line.awaitsReply;
     if (this.#press && (waitedInVain || seconds >= this.#maxSeconds - 1)) this.#send();
     const peak = frame.reduce((most, sample) => Math.max(most, sample), 0) / 0x8000;
     byId("talk").style.setProperty("--level", Math.min(1, 2 * peak));
@@ -169,12 +171,13 @@ export class Voice {
       this.#caption?.showState("");
     },
     nothing: () => {
-      if (!this.#listening) this.#page.failed(new Error("I didn't hear anything. Try again, or type."));
+      if (!this.#listening && !this.#wasAnswered) this.#page.failed(new Error("I didn't hear anything. Try again, or type."));
       this.#dropCaption();
       this.#settle();
     },
     reply: async (frame) => {
       const reply = { ...frame, said: { asr: frame.asr } };
+      this.#wasAnswered = true;
       if (this.#aloud && this.#press !== "held") this.#speaker.begin();
       if (this.#press === "tapped") this.#press = null;
       if (reply.done) this.#handsFree = false;
