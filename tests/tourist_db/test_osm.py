@@ -96,3 +96,11 @@ def test_errors_are_named_and_never_cached(tmp_path, monkeypatch):
                 source.fetch("Ely")
         assert json.loads(source.fetch("Ely")[1].read_text()) == {"elements": []}
         stand_in.shutdown()
+
+
+def test_a_service_without_a_name_is_offered_as_what_it_is(server, tmp_path):
+    (tmp_path / "osm.csv").write_text("@id,name,amenity\nnode/1,,atm\nnode/2,The Eel,pub\n")
+    server.client.towns.import_files("services", [tmp_path / "osm.csv"])
+    slu = [{"acts": [{"act": "inform", "slot": "type", "value": "cash machine"}]}]
+    reply = server.operator.post("/v1/turns", json={"town": "services", "slu": slu}).json()
+    assert reply["text"] == "There is a cash machine."

@@ -209,3 +209,4 @@ def test_a_notice_overrides_the_hours_and_is_told(server, tmp_path):
     visit = Visit(server, "shut")
     assert "Curtain Up" in visit(("inform", "type", "restaurant"), ("inform", "near", "corn hall"))
     assert "refurbishment" in visit(("reqalts",))
+    assert [source.ref for source in visit.reply.sources] == ["works"]
