@@ -18,6 +18,8 @@ from tourist_db.venue import Venue
 from tourist_db.vocabulary import key
 
 IDS_SHOWN = 5
+_NO_CONTROLS = dict.fromkeys({*range(32), *range(127, 160)} - {ord("\n"), ord("\t")})
+"""They would steer the terminal of whoever is told the note."""
 
 
 class Directory:
@@ -95,12 +97,12 @@ def draft(sent: wire.Note, directory: Directory, source: str | None = None) -> N
     """The note to store, as yet without its vectors."""
     venue_id = directory.find(sent.venue, sent.venue_id)
     ref = sent.ref or made_ref(sent, venue_id)
-    question, hours = sent.question or None, sent.hours or None
+    question, hours = (sent.question or "").translate(_NO_CONTROLS) or None, sent.hours or None
+    if not (text := sent.text.translate(_NO_CONTROLS).strip()):
+        raise Invalid("Its text holds no words.")
     if hours and hours.lower() != USUAL and not schedule.read(hours):
         raise Invalid(f"The hours {hours!r} can't be read. Write them as Mo-Fr 10:00-16:00.")
-    return Note(
-        ref, venue_id, sent.kind, question, sent.text, sent.starts, sent.ends, hours, source
-    )
+    return Note(ref, venue_id, sent.kind, question, text, sent.starts, sent.ends, hours, source)
 
 
 def made_ref(sent: wire.Note, venue_id: int | None) -> str:

@@ -14,18 +14,18 @@ from tourist_db.notes.note import NOTICE, Note
 from tourist_db.notes.scorer import scorer
 from tourist_db.notes.shelves import Answers, Remarks
 from tourist_db.notes.stance import leaning
-from tourist_db.notes.terms import WEAK, terms_of, words_of
+from tourist_db.notes.terms import WEAK, subject_of, terms_of, words_of
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
 Heard = Mapping[str, float]
 """The ways in which a question may have been put, each with its probability."""
 
-HYPOTHESES = 3
-"""Of an N-best list, the most that are looked up."""
-ANSWERS, PLAINLY = 0.4, 1.5
+HYPOTHESES, LESS_LIKELY = 5, 0.25
+"""The most entries of an N-best list that are looked up, and the log odds that each place costs."""
+ANSWERS, PLAINLY = 0.8, 1.5
 """The log odds from which a FAQ is quoted, and one that was written for another place."""
-FOR_OPINIONS, FOR_FACTS = -2.0, 0.0
+FOR_OPINIONS, FOR_FACTS = -2.5, 0.0
 """The same for a review's sentence, by what the question seeks."""
 SAME_THING, MOSTLY = 0.85, 0.65
 """A likeness of terms, and a share of a passage's terms."""
@@ -52,20 +52,32 @@ class Asking:
     """One question, as the queries of an N-best list."""
 
     def __init__(self, heard: Heard, name: str) -> None:
-        likeliest = sorted(heard, key=lambda text: -heard[text])[:HYPOTHESES]
-        queries = [(Query(text, name), heard[text]) for text in likeliest]
-        self.queries = [query for query, _ in queries if query.terms]
-        self._chances = np.array([chance for query, chance in queries if query.terms])
+        self.name = name
+        distinct: dict[tuple[str, ...], Query] = {}
+        for text in sorted(heard, key=lambda text: -heard[text])[: 2 * HYPOTHESES]:
+            if (query := Query(text, name)).terms:
+                distinct.setdefault(tuple(query.terms), query)
+        # An entry that has only lost a subject of another's would match notes on any subject.
+        self.queries = [
+            query
+            for query in distinct.values()
+            if not any(_has_lost_subject(query, other) for other in distinct.values())
+        ][:HYPOTHESES]
 
     def odds(self, shelf: Answers | Remarks) -> Floats:
-        """The log odds of each passage of a shelf, from its mean chance over the queries."""
+        """Each passage's best log odds: a garbled query is no evidence against a clear one."""
         model = scorer("answers" if isinstance(shelf, Answers) else "remarks")
-        chances = np.full(len(shelf.notes), 1e-9)
-        for query, chance in zip(self.queries, self._chances / self._chances.sum(), strict=True):
+        odds = np.full(len(shelf.notes), -np.inf)
+        for rank, query in enumerate(self.queries):
             found = shelf.candidates(query)
-            chances[found.numbers] += chance / (1 + np.exp(-model.odds(found.features)))
-        odds: Floats = np.log(chances / np.maximum(1 - chances, 1e-9))
+            own = model.odds(found.features) - LESS_LIKELY * rank
+            odds[found.numbers] = np.maximum(odds[found.numbers], own)
         return odds
+
+
+def _has_lost_subject(query: Query, other: Query) -> bool:
+    ours, theirs = set(query.terms), set(other.terms)
+    return ours < theirs and any(map(subject_of, theirs - ours))
 
 
 def about_town(town: Town, heard: Heard) -> list[Quote]:
@@ -143,27 +155,27 @@ def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
         return []
     odds = asking.odds(shelf)
     least = FOR_OPINIONS if asking.queries[0].seeks_opinions else FOR_FACTS
-    if odds.max() < least:
-        return []
     # "The noise woke us" is worded unlike "is it quiet?", and its side must be heard too.
     query = asking.queries[0].for_reviews
-    bears = (odds >= max(least, odds.max() - NEAR_THE_BEST)) | shelf.on_subject(query)
+    bears = odds >= max(least, odds.max() - NEAR_THE_BEST)
+    if bears.any() or query.seeks_opinions:
+        bears |= shelf.on_subject(query)
     quotes: dict[str, Quote] = {}
     for number in sorted(np.flatnonzero(bears), key=lambda number: -odds[number]):
         if len(quotes) == MAX_REVIEWS:
             break
         note, sentence = shelf.notes[number], shelf.sentences[number]
         if note.ref not in quotes:
-            quotes[note.ref] = Quote(note, sentence, _leaning(sentence, query))
+            quotes[note.ref] = Quote(note, sentence, _leaning(sentence, query, asking.name))
     return list(quotes.values())
 
 
-def _leaning(sentence: str, query: Query) -> int:
+def _leaning(sentence: str, query: Query, name: str) -> int:
     """That of the part of the sentence which holds its nearest term to the question's subject."""
     terms = Passages([terms_of(words_of(sentence))]).vocabulary
     weights = query.weights * np.where(query.is_opinion & (query.subjects == 0), 0.1, 1)
     nearness = (weights[:, None] * query.likeness(terms)).max(axis=0)
-    return leaning(sentence, [terms.terms[int(nearness.argmax())]])
+    return leaning(sentence, [terms.terms[int(nearness.argmax())]], name)
 
 
 def _described(description: str, asking: Asking) -> list[Quote]:

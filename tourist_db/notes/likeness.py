@@ -70,17 +70,20 @@ class Query(Terms):
         super().__init__(terms_of(self.words)[-MAX_TERMS:])
         in_name = np.isin(self.terms, words_of(name)) & (self.subjects == 0)
         self.weights[in_name] = WEAK
-        self.is_opinion = np.array([term in word_lists().opinions for term in self.terms], bool)
+        opinions = word_lists().opinions
+        self.is_opinion = np.array([not opinions.isdisjoint(t.split()) for t in self.terms], bool)
 
     @property
     def seeks_opinions(self) -> bool:
-        return bool(self.is_opinion.any()) and not holds(self.words, word_lists().permissions)
+        lists = word_lists()
+        judges = bool(self.is_opinion.any()) or holds(self.words, lists.judging)
+        return judges and not holds(self.words, lists.permissions)
 
     @cached_property
     def for_reviews(self) -> "Query":
         """The same question where it has no subject but a weak word: "is the food good?"."""
         has_subject = (self.weights > WEAK) & (~self.is_opinion | (self.subjects > 0))
-        if has_subject.any() or not self.is_opinion.any():
+        if has_subject.any() or not self.seeks_opinions:
             return self
         query = copy(self)
         is_aspect = [term in word_lists().aspects for term in self.terms]

@@ -51,7 +51,7 @@ def read(name: str, text: str) -> Table:
 
 
 def _sections(text: str) -> list[Section]:
-    text = _FRONT_MATTER.sub("", text.replace("\r\n", "\n"))
+    text = _FRONT_MATTER.sub("", text.replace("\r\n", "\n").replace("\xa0", " ").replace("\0", ""))
     sections, level, row = [Section({})], 0, list[str]()
     opened = ""
     for token in MarkdownIt("commonmark").enable("table").parse(text):

@@ -1,8 +1,10 @@
 """Tables of notes: telling them from tables of venues, reading them, and writing one."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date, datetime
 from typing import Any
 
+import dateutil.parser
 from pydantic import ValidationError
 
 from cicerone.errors import Invalid
@@ -118,13 +120,25 @@ def _of_row(row: dict[str, str], kind: str | None) -> Note:
     if kind == REVIEW and "venue" not in row:
         raise Invalid("names no venue")
     stated = row.get("kind", "").lower()
-    fields: dict[str, Any] = {
-        f: row[f] for f in ("ref", "venue", "venue_id", "question") if f in row
-    }
+    fields: dict[str, Any] = {f: row[f] for f in ("ref", "venue_id", "question") if f in row}
     fields |= {"kind": stated if stated in KINDS else kind, "text": text}
     if fields["kind"] == NOTICE:
-        fields |= {field: row[field] for field in ("starts", "ends", "hours") if field in row}
-    return Note.model_validate(fields)
+        fields |= {field: _day(row[field]) for field in ("starts", "ends") if field in row}
+        fields["hours"] = row.get("hours")
+    return Note.model_validate(fields | {"venue": cells.text(row.get("venue", "")) or None})
+
+
+def _day(text: str) -> date:
+    """A date that reads the same whichever comes first, and leaves nothing to a default."""
+    try:
+        day_first = not text[:4].isdecimal()
+        [day] = {
+            dateutil.parser.parse(text, default=default, dayfirst=order, ignoretz=True).date()
+            for default, order in ((datetime(1, 1, 1), False), (datetime(4, 3, 2), day_first))
+        }
+    except (ValueError, OverflowError):
+        raise Invalid(f"the date {text[:30]!r} is unclear; write it as 2027-01-31") from None
+    return day
 
 
 def _of_section(section: dict[str, Any], directory: Directory) -> Note:

@@ -105,14 +105,14 @@ def _is_free_of(words: list[str], wished: Senses) -> bool:
     )
 
 
-def leaning(sentence: str, about: Collection[str]) -> int:
+def leaning(sentence: str, about: Collection[str], name: str = "") -> int:
     """1 where a review's sentence praises what the terms name, -1 where it blames it, or else 0.
 
     >>> said = "The staff were lovely, but the bed was not very comfortable."
     >>> leaning(said, ["staff"]), leaning(said, ["bed"]), leaning("We had a bed.", ["bed"])
     (1, -1, 0)
     """
-    parts = clauses(sentence)
+    parts = clauses(sentence, name)
     relevant = [clause for clause in parts if not set(about).isdisjoint(terms_of(clause))]
     total = sum(map(_lean, relevant or parts))
     return (total > 0) - (total < 0)

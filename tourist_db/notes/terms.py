@@ -23,6 +23,7 @@ class WordLists:
     weak: frozenset[str]
     opinions: frozenset[str]
     aspects: frozenset[str]
+    judging: list[str]
     permissions: list[str]
     openers: frozenset[str]
     subjects: dict[str, int]
@@ -47,6 +48,7 @@ def word_lists() -> WordLists:
         _with_plurals(lists["weak"].split()),
         _with_plurals(lists["opinions"].split()),
         _with_plurals(lists["aspects"].split()),
+        lists["judging"],
         lists["permissions"],
         frozenset(lists["openers"].split()),
         subjects,

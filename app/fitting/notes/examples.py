@@ -66,7 +66,7 @@ def faq_examples(data: Path, random: Random) -> Iterator[Example]:
     for topic in topics():
         crowd = random.sample(asked[topic.name], min(PUBLIC_PER_TOPIC, len(asked[topic.name])))
         groups = [[s for s in shelves if _has(s, topic)] for shelves in (public, written)]
-        for question in [*crowd, *([topic.question, *topic.fitted] * 8)]:
+        for question in [*crowd, *([topic.question, *topic.fitted] * 6)]:
             shelf = random.choice(random.choice([group for group in groups if group]))
             query = _query(question, shelf.name, random)
             if not query.terms:

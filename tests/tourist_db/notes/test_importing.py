@@ -154,3 +154,12 @@ def test_an_export_runs_no_formula_and_imports_back_unchanged(office):
     assert b'"=' not in exported
     changes = office.imports({"export.csv": exported}, replace=True).note_changes
     assert (changes.unchanged, changes.added, changes.updated, changes.removed) == (4, 0, 0, 0)
+
+
+def test_a_notice_takes_any_date_that_can_mean_only_one_day(office):
+    days = ["2030-02-03", "31/01/2030", "3 March 2030", "03/04/2030", "March", "47000"]
+    rows = "".join(f"The Eel,Notice {number},{day}\n" for number, day in enumerate(days))
+    [file] = office.imports({"notices.csv": f"venue,notice,ends\n{rows}"}).files
+    ends = {note.text: str(note.ends) for note in notes_in_use(office.town())}
+    assert ends == {"Notice 0": "2030-02-03", "Notice 1": "2030-01-31", "Notice 2": "2030-03-03"}
+    assert ["is unclear" in skip.reason for skip in file.skipped] == [True] * 3
