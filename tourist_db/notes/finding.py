@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from cicerone.arrays import Floats
 from tourist_db.notes import passages
-from tourist_db.notes.likeness import Passages, Query
+from tourist_db.notes.likeness import RELATED, Passages, Query
 from tourist_db.notes.note import NOTICE, Note
 from tourist_db.notes.scorer import scorer
 from tourist_db.notes.shelves import Answers, Remarks
@@ -27,11 +27,11 @@ ANSWERS, PLAINLY = 0.8, 1.5
 """The log odds from which a FAQ is quoted, and one that was written for another place."""
 FOR_OPINIONS, FOR_FACTS = -2.5, 0.0
 """The same for a review's sentence, by what the question seeks."""
-SAME_THING, MOSTLY = 0.85, 0.65
-"""A likeness of terms, and a share of a passage's terms."""
+TOUCHES, SAME_THING, MOSTLY = 0.2, 0.85, 0.65
+"""Two likenesses of terms, and a share of a passage's terms."""
 NEAR_THE_BEST = 1.5
 """A review bears on the question if its log odds fall short of the best one's by less."""
-NOTICE_FIRST = 1.0
+NOTICE_FIRST = 5.0
 """A notice is newer than a FAQ, and wins unless its log odds fall short by this much."""
 MAX_REVIEWS = 12
 WHOLE_TEXT = 450
@@ -155,11 +155,13 @@ def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
         return []
     odds = asking.odds(shelf)
     least = FOR_OPINIONS if asking.queries[0].seeks_opinions else FOR_FACTS
-    # "The noise woke us" is worded unlike "is it quiet?", and its side must be heard too.
     query = asking.queries[0].for_reviews
     bears = odds >= max(least, odds.max() - NEAR_THE_BEST)
-    if bears.any() or query.seeks_opinions:
-        bears |= shelf.on_subject(query)
+    if len(cover := shelf.subject_cover(query)):
+        bears &= (odds >= FOR_FACTS) | (cover.max(axis=0) >= TOUCHES)
+        # "The noise woke us" is worded unlike "is it quiet?", and its side must be heard too.
+        if bears.any() or query.seeks_opinions:
+            bears |= cover.min(axis=0) >= RELATED
     quotes: dict[str, Quote] = {}
     for number in sorted(np.flatnonzero(bears), key=lambda number: -odds[number]):
         if len(quotes) == MAX_REVIEWS:

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 
 from tourist_db.meaning.encoder import WIDTH, Vectors, encoder, unit
 from tourist_db.notes.note import REVIEW, Note
-from tourist_db.notes.terms import without_name, words_of
+from tourist_db.notes.terms import terms_of, without_name, words_of
 
+GIST_TERMS = 24
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:St|Mr|Dr|Mt)\.)\s+(?![a-z])|\s*\n\s*")
 
 
@@ -28,7 +29,7 @@ def embed(notes: Sequence[Note], names: Sequence[str]) -> list[Note]:
     Reviews get none. They are long and many, and are found as well by their terms alone.
     """
     texts = {
-        note.ref: " ".join(without_name(words_of(f"{note.question or ''} {note.text}"), name))
+        note.ref: _gist(note, name)
         for note, name in zip(notes, names, strict=True)
         if note.kind != REVIEW and not note.vectors
     }
@@ -42,6 +43,12 @@ def embed(notes: Sequence[Note], names: Sequence[str]) -> list[Note]:
         replace(note, vectors=vector_of[texts[note.ref]]) if note.ref in texts else note
         for note in notes
     ]
+
+
+def _gist(note: Note, name: str) -> str:
+    """A note's first terms. They are encoded in a third of the time that its whole text takes."""
+    words = without_name(words_of(f"{note.question or ''} {note.text}"), name)
+    return " ".join(terms_of(words)[:GIST_TERMS])
 
 
 def vectors_of(notes: Sequence[Note]) -> Vectors:

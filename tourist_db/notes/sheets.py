@@ -132,6 +132,7 @@ def _day(text: str) -> date:
     """A date that reads the same whichever comes first, and leaves nothing to a default."""
     try:
         day_first = not text[:4].isdecimal()
+        day: date
         [day] = {
             dateutil.parser.parse(text, default=default, dayfirst=order, ignoretz=True).date()
             for default, order in ((datetime(1, 1, 1), False), (datetime(4, 3, 2), day_first))

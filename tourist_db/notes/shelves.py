@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from cicerone.arrays import Flags, Floats, Indices
+from cicerone.arrays import Floats, Indices
 from tourist_db.meaning.encoder import Vectors
 from tourist_db.notes import passages
-from tourist_db.notes.likeness import RELATED, Passages, Query, question_features
+from tourist_db.notes.likeness import Passages, Query, question_features
 from tourist_db.notes.note import REVIEW, Note
 from tourist_db.notes.terms import WEAK, holds, terms_of, without_name, word_lists, words_of
 from tourist_db.notes.word_vectors import term_vectors
@@ -98,12 +98,10 @@ class Remarks:
     def terms(self) -> set[str]:
         return set(self._passages.vocabulary.terms)
 
-    def on_subject(self, query: Query) -> Flags:
-        """The sentences that speak of all that the question does, leaving its opinions aside."""
+    def subject_cover(self, query: Query) -> Floats:
+        """A row for each term of the question that is no opinion: how each sentence covers it."""
         about = (query.weights > WEAK) & (~query.is_opinion | (query.subjects > 0))
-        least = self._passages.cover(query).of_question[about].min(axis=0, initial=1)
-        speaks: Flags = (least >= RELATED) & about.any()
-        return speaks
+        return self._passages.cover(query).of_question[about]
 
     def candidates(self, query: Query) -> Candidates:
         query = query.for_reviews
