@@ -160,8 +160,7 @@ def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
     if len(cover := shelf.subject_cover(query)):
         bears &= (odds >= FOR_FACTS) | (cover.max(axis=0) >= TOUCHES)
         # "The noise woke us" is worded unlike "is it quiet?", and its side must be heard too.
-        if bears.any() or query.seeks_opinions:
-            bears |= cover.min(axis=0) >= RELATED
+        bears |= cover.min(axis=0) >= RELATED
     quotes: dict[str, Quote] = {}
     for number in sorted(np.flatnonzero(bears), key=lambda number: -odds[number]):
         if len(quotes) == MAX_REVIEWS:

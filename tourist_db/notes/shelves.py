@@ -101,7 +101,8 @@ class Remarks:
     def subject_cover(self, query: Query) -> Floats:
         """A row for each term of the question that is no opinion: how each sentence covers it."""
         about = (query.weights > WEAK) & (~query.is_opinion | (query.subjects > 0))
-        return self._passages.cover(query).of_question[about]
+        cover: Floats = self._passages.cover(query).of_question[about]
+        return cover
 
     def candidates(self, query: Query) -> Candidates:
         query = query.for_reviews
