@@ -94,7 +94,7 @@ def in_address(address: str) -> Iterator[str]:
         words = part.split()[: 4 * MAX_WORDS]
         if not words or words[0].lower().rstrip(".") in INDOORS:
             continue
-        while words and _is_number(words[0]):
+        while words and _is_number(words[0]) and not _is_ordinal(words[0]):
             del words[0]
         while words and _is_number(words[-1]):
             del words[-1]
@@ -116,8 +116,11 @@ def _end_of_street(words: Sequence[str]) -> int | None:
 
 
 def _is_number(word: str) -> bool:
-    """`5th` belongs to its avenue."""
     if word.isalpha():
         return word.lower() in ("bis", "ter")
-    ordinal = word[:-2].isdecimal() and word[-2:].lower() in ("st", "nd", "rd", "th")
-    return not ordinal and (any(map(str.isdecimal, word)) or not any(map(str.isalpha, word)))
+    return any(map(str.isdecimal, word)) or not any(map(str.isalpha, word))
+
+
+def _is_ordinal(word: str) -> bool:
+    """`5th` belongs to its avenue."""
+    return word[:-2].isdecimal() and word[-2:].lower() in ("st", "nd", "rd", "th")
