@@ -13,7 +13,7 @@ from app.fitting.language import multiwoz
 from benchmarks.harness import Clock, header, row, running
 from cicerone import EvaluateJob
 from cicerone.corpus import read_corpus, score
-from cicerone.wire.dialogues import RecordedTurn
+from cicerone.wire.dialogues import RecordedTurn, SystemTurn
 
 CORPORA = (("dstc2_dev", "asr"), ("dstc2_dev", "slu"), ("dstc2_dev", "text"), ("woz_dev", "text"))
 SIMULATED = (("text", 0.0), ("text", 0.1), ("asr", 0.15), ("asr", 0.3))
@@ -63,6 +63,52 @@ def first_turns(server, data):
         row(name, f"{right / len(goals):.3f}")
 
 
+def errand_changes(log):
+    """The number and the goal of each visitor's turn that changes the slots of one errand."""
+    before = set()
+    for number, clerk in enumerate(log[1::2]):
+        after = multiwoz.constraints(clerk)
+        domains = {domain for domain, slot, _ in after - before if slot != "name"}
+        before = after
+        if len(domains) == 1:
+            [domain] = domains
+            left_out = ("name",) if domain == "attraction" else ("name", "type")
+            goal = {s: plain(v) for d, s, v in after if d == domain and s not in left_out}
+            yield number, goal, left_out
+
+
+def later_turns(server, data, show):
+    _, held_out = multiwoz.read(data / "dialogues" / "multiwoz_val.json.zip")
+    recorded = [
+        [
+            RecordedTurn(
+                system=SystemTurn(text=log[n - 1]["text"] if n else ""), text=log[n]["text"]
+            )
+            for n in range(0, len(log), 2)
+        ]
+        for log in held_out
+    ]
+    tracked = server.client.dialogues.track(recorded, "cambridge")
+    outcomes = {"First": [], "Later": []}
+    for log, beliefs in zip(held_out, tracked, strict=True):
+        for number, truth, left_out in errand_changes(log):
+            held = {
+                s: plain(v) for s, v in beliefs[number].goal.items() if "|" not in v or s != "type"
+            }
+            held = {slot: value for slot, value in held.items() if slot not in left_out}
+            outcomes["Later" if number else "First"].append(held == truth)
+            if show and held != truth:
+                print(
+                    *(turn["text"] for turn in log[max(2 * number - 2, 0) : 2 * number + 1]),
+                    sep="\n",
+                )
+                print(f"  wanted {truth}, got {held}\n")
+    outcomes["All"] = outcomes["First"] + outcomes["Later"]
+    header("MultiWOZ turns that change an errand's slots", "Turns", "Goal right")
+    for name, right in outcomes.items():
+        row(name, len(right), f"{sum(right) / len(right):.3f}")
+
+
 def simulated(server):
     header("Simulated visitors in Cambridge", "Word noise", "Success", "Turns")
     for form, noise in SIMULATED:
@@ -74,10 +120,13 @@ def simulated(server):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data = parser.parse_args().data
+    parser.add_argument("--show", action="store_true", help="print MultiWOZ's failures")
+    given = parser.parse_args()
+    data = given.data
     with running(data, ("camrestaurants", "cambridge")) as server:
         corpora(server, data)
         first_turns(server, data)
+        later_turns(server, data, given.show)
         simulated(server)
 
 

@@ -48,6 +48,11 @@ else the town. `inform`: the ref of the note that answers it, `description`, or 
 TOWN_QUESTION = "town-question"
 """The same, about the town even where a venue is under discussion."""
 IN_OWN_WORDS = (QUESTION, TOWN_QUESTION)
+WISH = "wish"
+"""`inform` and `deny`: a wish that is no slot, in the visitor's words. A common one is marked with
+its concept, as in `wish:allergy`."""
+LANGUAGE = "language"
+"""`request` and `canthelp`: the code of a language that the guide doesn't speak."""
 
 MAX_ACTS = 32
 MAX_VALUE = 200
@@ -79,6 +84,11 @@ class ScoredActs(Record, forbid_unknown_fields=True):
 
     acts: Annotated[list[Act], Meta(max_length=MAX_ACTS)]
     confidence: Confidence = 1.0
+
+
+def wish_act(words: str, concept: str = "", wanted: bool = True) -> Act:
+    """The act for a wish that is no slot."""
+    return Act("inform" if wanted else "deny", f"{WISH}:{concept}" if concept else WISH, words)
 
 
 def check_user_acts(acts: list[Act]) -> None:

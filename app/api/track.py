@@ -20,8 +20,8 @@ _EXAMPLE = {"dialogues": [[{"text": "cheap Thai food"}, {"text": "in the north"}
 def track(body: Body, server: Server) -> Response:
     """The belief after each turn of recorded dialogues. Nothing is stored."""
     request = decode(TrackRequest, body)
-    listener = server.catalog.listener(request.town)
+    parser = server.catalog.parser(request.town)
     for turns in request.dialogues:
         for turn in turns:
             check_acts(turn)
-    return json_response(Tracked(tracking.replay(listener, request.dialogues)))
+    return json_response(Tracked(tracking.replay(parser, request.dialogues)))

@@ -78,7 +78,8 @@ def answer_question(now: Situation) -> Move | None:
         return (moves.answer if by_name else moves.offer)(now, venue, now.questions)
     if searches and not now.fits:
         move = moves.no_match(now)
-        move.told = [tell(now, question, None) for question in asked if question[0] != QUESTION]
+        looked_up = [tell(now, question, None) for question in asked if question[0] != QUESTION]
+        move.told = [told for told in looked_up if told.quotes]
         move.acts += [told.act for told in move.told]
         return move
     if now.venue and (about_venue or len(now.questions) > len(asked)):

@@ -70,7 +70,9 @@ def step_from_venue(now: Situation) -> Move | None:
     changes = _kind_of(venue, now) | {ORDER: order}
     can_tell = not math.isnan(standings(town, now.current, now.goal | changes)[0])
     lifted = {s: DONTCARE for s in GIVES_WAY[slot] if s in now.goal}
-    for adopted in (changes, changes | lifted) if can_tell else ():
+    # Whoever finds an expensive one too dear is not after a slightly less expensive one.
+    within = () if "pricerange" in lifted else (changes,)
+    for adopted in (*within, changes | lifted) if can_tell else ():
         goal = now.goal | adopted
         if ahead := _ahead_of(now, town.matching(goal.items()), goal):
             best = now.best(ahead, goal=goal)[0]

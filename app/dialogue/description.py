@@ -31,7 +31,7 @@ def describe(now: Situation) -> Belief:
 
 
 def _hypothesis(now: Situation, scored: ScoredGoal) -> Hypothesis:
-    goal, venues = dict(zip(now.state.errand.slots, scored.wants, strict=True)), scored.venues
+    goal, venues = dict(zip(now.slots, scored.wants, strict=True)), scored.venues
     excluded = {slot: wants.values_of(w) for slot, w in goal.items() if wants.is_exclusion(w)}
     return Hypothesis(
         constraints={slot: _spelled(w) for slot, w in goal.items() if w and slot not in excluded},

@@ -16,7 +16,7 @@ from app.dialogue.planning import plan
 from app.dialogue.several_errands import recall_errand, serve_errand
 from app.dialogue.situation import Situation
 from app.dialogue.whats_on import whats_on
-from cicerone.acts import MATCH_COUNT, MATCH_LIST, Act
+from cicerone.acts import LANGUAGE, MATCH_COUNT, MATCH_LIST, Act
 
 
 def greet(now: Situation) -> Move | None:
@@ -26,6 +26,19 @@ def greet(now: Situation) -> Move | None:
     if now.state.turn == 1 and now.observation.chance.keys() == {"hello"}:
         return Move("greet", [Act("welcomemsg"), *(Act("request", s) for s in now.askable[:1])])
     return None
+
+
+def decline_language(now: Situation) -> Move | None:
+    if (request := now.observation.request_for(LANGUAGE)) is None:
+        return None
+    return Move("only_english", [Act("canthelp", LANGUAGE, request.value)])
+
+
+def accept_thanks(now: Situation) -> Move | None:
+    """Thanks for a list or a plan ask for no offer."""
+    only_thanks = now.observation.chance.keys() == {"thankyou"} and not now.fits
+    done = only_thanks and now.state.last_action in ("list", "count", "plan", "compare", "advise")
+    return Move("ask_more", [Act("reqmore")]) if done else None
 
 
 def start_over(now: Situation) -> Move | None:
@@ -59,6 +72,7 @@ def say_again(now: Situation) -> Move | None:
 DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
     raise_alarm,
     greet,
+    decline_language,
     start_over,
     refer_to_office,
     handle_service,
@@ -70,6 +84,7 @@ DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
     count_matches,
     explain,
     say_again,
+    accept_thanks,
     offer_first_in_order,
     recall_errand,
     answer_question,

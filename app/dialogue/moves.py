@@ -31,7 +31,7 @@ NEXT_BEST = {RATING: BEST, PRICE: CHEAPEST}
 """The order to propose for a bound that no venue meets."""
 
 Kind = Literal[
-    "compare", "plan", "advise", "person", "emergency",
+    "compare", "plan", "advise", "person", "emergency", "only_english",
     "greet", "help", "restart", "say_again", "decline", "count", "list",
     "ask", "confirm", "confirm_and_ask", "select", "offer", "offer_another", "answer",
     "no_match", "no_other", "ask_more", "ask_repeat", "offer_help", "events", "close",

@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from app.dialogue import visit
+from app.dialogue import visit, wishes
 from app.dialogue.belief.observation import LIKELY, POSSIBLE, Observation
 from app.dialogue.belief.prompt import prompt_of
 from app.dialogue.belief.tracker import ScoredGoal, update_belief
@@ -15,6 +15,7 @@ from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState, Question
 from cicerone.acts import COMPARE, ERRAND, IN_OWN_WORDS, Act, ScoredActs
 from tourist_db.geography import NEAREST
+from tourist_db.meaning.wishes import Standing, standing
 from tourist_db.narrowing import open_questions
 from tourist_db.town import Constraints, Town, VenueSet
 from tourist_db.venue import Venue
@@ -73,11 +74,15 @@ class Situation:
     @cached_property
     def askable(self) -> list[str]:
         """The slots that would narrow the matches down, the best first."""
-        return open_questions(self.town, self.matches, self.goal)
+        slots = open_questions(self.town, self.matches, self.goal)
+        wished = self.state.errand.wishes
+        return wishes.worth_asking(slots, wished) if wished else slots
 
     @cached_property
     def candidates(self) -> VenueSet:
         """What to offer from: the venues of the likeliest goal that can be met, and most others."""
+        if self.fits and self.observation.wishes:
+            return self.matches  # another may suit a new wish better
         if self.fits:
             # The venue under discussion may meet a new wish without being the nearest that does.
             anew = NEAR in self.goal and self.observation.chance_of("inform") >= LIKELY
@@ -99,8 +104,16 @@ class Situation:
         self, venues: VenueSet, count: int = 1, goal: Constraints | None = None
     ) -> list[Venue]:
         """The first few of these venues, in the order in which to offer them to this visitor."""
-        state = self.state
-        return self.town.best(venues, goal or self.goal, count, seed=state.seed, for_now=state.live)
+        state, town, goal, fit = self.state, self.town, goal or self.goal, None
+        if venues and (wished := state.errand.wishes):
+            venues = wishes.narrowed(venues, goal, wished, town)
+            fit = wishes.fit_of(venues, goal, wished, town)
+        return town.best(venues, goal, count, fit=fit, seed=state.seed, for_now=state.live)
+
+    def standings(self, venue: Venue) -> list[Standing]:
+        """How a venue stands with each of the errand's wishes."""
+        told = [wish for wish in self.state.errand.wishes if wish.concept != "hint"]
+        return [standing(self.town, venue, wish) for wish in told]
 
     def alternative(self) -> Venue:
         """A match not yet offered or, failing that, the one offered longest ago."""
@@ -123,7 +136,12 @@ class Situation:
         return chances
 
     def marginals(self) -> dict[str, dict[Want, float]]:
-        return {slot: self.marginal(column) for column, slot in enumerate(self.state.errand.slots)}
+        return {slot: self.marginal(column) for column, slot in enumerate(self.slots)}
+
+    @property
+    def slots(self) -> list[str]:
+        """Those that `hypotheses` speak of. A move may since have added more to the errand."""
+        return self.state.errand.slots[: len(self.hypotheses[0].wants)]
 
     def chance_of_fit(self, venue: VenueSet) -> float:
         """The probability that a venue meets the visitor's goal."""
@@ -183,10 +201,16 @@ def _take_part(
         _start_over(state)
     elif visit.turn_to_errand(state, observation, town, anew=follows and not goes_back):
         observation = Observation(n_best, prompt_of(), town, state.venue is not None)
+    scope = wishes.scope_of(state, town) if state.errand.wishes else 0
     hypotheses = update_belief(state, observation, town, weights)
+    if scope or observation.wishes or state.other_errands:
+        moved_on = bool(scope) and not scope & wishes.scope_of(state, town)
+        wishes.note_wishes(state, observation, moved_on)
 
     top, venue = hypotheses[0], town.venue(state.venue)
     goal = {slot: want for slot, want in zip(state.errand.slots, top.wants, strict=True) if want}
+    if state.errand.wishes:
+        top.venues = wishes.narrowed(top.venues, goal, state.errand.wishes, town)
     current = 0 if venue is None else 1 << town.index_of[venue.id]
     now = Situation(
         state,

@@ -23,6 +23,9 @@ def sources_of(now: Situation, move: Move) -> list[Source]:
         return []
     parts = [*zip(now.earlier, move.earlier, strict=False), (now, move)]
     notes = [note for _, reply in parts for note in answering(reply)]
+    offers = [(part, reply.venue) for part, reply in parts if reply.kind.startswith("offer")]
+    standings = [each for part, venue in offers if venue for each in part.standings(venue)]
+    notes += [each.note for each in standings if each.note]
     notes += [notice for part, reply in parts for notice in notices_for(part, reply)]
     return [
         Source(note.ref, note.kind, name_of(now.town, note.venue_id) or None, note.text)

@@ -10,6 +10,7 @@ from datetime import datetime
 
 from msgspec import Struct, field
 
+from tourist_db.meaning.wishes import Wish
 from tourist_db.wants import UNSTATED, Want
 
 Partition = tuple[Want, ...]
@@ -25,14 +26,6 @@ MAX_OTHER_ERRANDS = 4
 MAX_WISHES = 8
 GROUNDED = 0.5
 """How surely a want must have been agreed to, to count as grounded."""
-
-
-class Wish(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Something asked of a venue that is no slot, in the visitor's words: "nut-free"."""
-
-    words: str
-    wanted: bool = True
-    """False for what is to be avoided: "no loud music"."""
 
 
 class Errand(Struct, omit_defaults=True, gc=False):

@@ -20,6 +20,14 @@ class SlotWords:
     words: list[str]
 
 
+@dataclass(slots=True, frozen=True)
+class WishWords:
+    name: str
+    yes: str
+    """What follows "it" where a venue meets the wish."""
+    no: str
+
+
 class Glossary:
     def __init__(self, entries: dict[str, Any]) -> None:
         self.slots: list[SlotWords] = []
@@ -41,10 +49,11 @@ class Glossary:
         lists = {name: frozenset(_items(line)) for name, line in entries["lists"].items()}
         self.peoples, self.dishes, self.styles = lists["peoples"], lists["dishes"], lists["styles"]
         self.eateries, self.not_sights = lists["eateries"], lists["not_sights"]
-        self.idioms = lists["idioms"]
+        self.idioms, self.plain = lists["idioms"], lists["plain"]
         self.sound_alikes = _table(entries["sound_alikes"])
         self.services = _table(entries["services"])
         self.references = {slot: _table(table) for slot, table in entries["references"].items()}
+        self.wishes = {name: WishWords(*words) for name, words in entries["wishes"].items()}
         self.nouns: dict[str, str] = entries["nouns"]
 
     def slot(self, column: str) -> SlotWords | None:

@@ -1,5 +1,6 @@
 """Things that the visitor might say next: for buttons, and as examples in a prompt."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 from app.dialogue.moves import Move
@@ -10,15 +11,13 @@ from cicerone.acts import DONTCARE, canonical
 from tourist_db import wants
 from tourist_db.narrowing import open_questions
 from tourist_db.town import Town
+from tourist_db.venue import Venue
 
 CHOICES = 4
 MAX_BUTTONS = 5
 VALUES_TRIED = 40
-DETAILS = {
-    "address": "What's the address?",
-    "phone": "What's the phone number?",
-    "postcode": "What's the postcode?",
-}
+MAX_SUGGESTIONS = 5
+REFINED_SLOTS = ("food", "pricerange", "area")
 GOODBYE = "Thanks, goodbye"
 START_OVER = "Start over"
 
@@ -81,17 +80,28 @@ def suggest(now: Situation, move: Move) -> list[str]:
     if move.kind == "count":
         return ["List them", START_OVER]
     if move.venue:
-        open_details = (
-            s for s in DETAILS if s in move.venue.facts and s not in now.state.errand.answered
-        )
-        other = START_OVER if move.kind == "no_other" or "name" in now.goal else "Anything else?"
-        return [*(DETAILS[slot] for slot in islice(open_details, 2)), other, GOODBYE]
+        steps = list(islice(_next_steps(now, move, move.venue), MAX_SUGGESTIONS - 1))
+        return [*(steps or [START_OVER]), GOODBYE]
     if now.goal:
         return ["List them", START_OVER, "Help"] if now.matches else [START_OVER, "Help"]
     slot = "type"
     if len(now.town.ontology.types) == 1:
         slot = next(iter(open_questions(now.town, now.town.everything, {})), slot)
     return [*(_button(slot, value) for value in choices(now, slot)), "Help"]
+
+
+def _next_steps(now: Situation, move: Move, venue: Venue) -> Iterator[str]:
+    """Ways to take the search on. The venue's card has its address and number already."""
+    by_name = "name" in now.goal
+    if now.matches.bit_count() > 1 and move.kind != "no_other" and not by_name:
+        yield "Another one"
+    if "description" in venue.facts and "description" not in now.state.errand.answered:
+        yield "Tell me more"
+    for slot in () if by_name else REFINED_SLOTS:
+        own = {canonical(value) for value in venue.values(slot)}
+        if own and now.town.can_search(slot):
+            others = (value for value in choices(now, slot) if value not in own)
+            yield from (_button(slot, value) for value in islice(others, 1))
 
 
 def turned_down(now: Situation) -> bool:
@@ -117,4 +127,5 @@ def _button(slot: str, want: str) -> str:
         return sentence(with_article(wording.word(slot, value)))
     if value in ("yes", "no"):
         return sentence(wording.quality(slot, [value]))
-    return sentence(wording.word(slot, value))
+    in_words = slot in ("area", "place")
+    return sentence(wording.quality(slot, [value]) if in_words else wording.word(slot, value))

@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from app.dialogue.belief.weights import load_weights
+from app.english.language import english_parser, warm_up
 from app.storage.database import Database
 from app.understanding.model import load_model
-from app.understanding.parser import Listener
+from app.understanding.parser import Parser
 from cicerone.acts import canonical
 from cicerone.errors import Invalid, UnknownTown
 from policy_store import file_format, serving
@@ -37,7 +38,7 @@ class Catalog:
         self._weights = load_weights(tracker_weights)
         self._database = database
         self.default_town = canonical(default_town)
-        self._listeners: dict[str, Listener] = {}
+        self._parsers: dict[str, Parser] = {}
         self._splits: dict[str, serving.Split] = {}
         self._default_split: serving.Split = {}
         self._towns_lock, self._serving_lock = threading.Lock(), threading.Lock()
@@ -47,19 +48,19 @@ class Catalog:
         with self._towns_lock:
             current = {}
             for name, revision in self._database.run_quick(towns.revisions).items():
-                held = self._listeners.get(name)
+                held = self._parsers.get(name)
                 current[name] = (
                     held if held and held.town.revision == revision else self._load(name)
                 )
-            self._refresh_notes([listener.town for listener in current.values()])
-            self._refresh_events([listener.town for listener in current.values()])
-            self._listeners = current
+            self._refresh_notes([parser.town for parser in current.values()])
+            self._refresh_events([parser.town for parser in current.values()])
+            self._parsers = current
 
     def _refresh_events(self, current: list[Town]) -> None:
         revisions = self._database.run_quick(events.revisions)
         for town in (town for town in current if town.name in revisions):
             programme = (
-                self._listeners[town.name].town.programme if town.name in self._listeners else None
+                self._parsers[town.name].town.programme if town.name in self._parsers else None
             )
             latest = revisions[town.name], town.timezone
             if programme is None or (programme.revision, programme.timezone) != latest:
@@ -71,7 +72,7 @@ class Catalog:
     def _refresh_notes(self, current: list[Town]) -> None:
         revisions = self._database.run_quick(notes.revisions)
         for town in current:
-            if before := self._listeners.get(town.name):
+            if before := self._parsers.get(town.name):
                 town.notes = before.town.notes
             if town.notes.revision != revisions.get(town.name, 0):
                 latest = self._database.run(partial(notes.read, town=town.name, held=town.notes))
@@ -84,11 +85,12 @@ class Catalog:
                 lambda connection: (serving.splits(connection), serving.default_split(connection))
             )
 
-    def _load(self, town: str) -> Listener:
-        held = self._listeners.get(town)
+    def _load(self, town: str) -> Parser:
+        held = self._parsers.get(town)
         latest = self._database.run(partial(towns.catch_up, town=held.town)) if held else None
         latest = latest or self._database.run(partial(towns.read, name=town)).build()
-        return Listener(latest, self._model, self._weights)
+        warm_up(latest)
+        return english_parser(latest, self._model, self._weights)
 
     def held_policy(self, reference: str) -> Policy | None:
         """The policy if it is cached. A version or draft never changes, so none is stale."""
@@ -102,18 +104,18 @@ class Catalog:
         return policy
 
     def towns(self) -> list[Town]:
-        return [listener.town for _, listener in sorted(self._listeners.items())]
+        return [parser.town for _, parser in sorted(self._parsers.items())]
 
-    def listener(self, town: str | None) -> Listener:
+    def parser(self, town: str | None) -> Parser:
         name = town or self.default_town
-        listener = self._listeners.get(name) or self._listeners.get(canonical(name))
-        if listener is None:
-            known = ", ".join(sorted(self._listeners))
+        parser = self._parsers.get(name) or self._parsers.get(canonical(name))
+        if parser is None:
+            known = ", ".join(sorted(self._parsers))
             raise UnknownTown(f"There is no town {name!r}. Import it, or choose one of: {known}.")
-        return listener
+        return parser
 
     def town(self, name: str | None) -> Town:
-        return self.listener(name).town
+        return self.parser(name).town
 
     def resolve(self, reference: str) -> str:
         """Turn a bare name into `name@version`, which will always mean the same policy."""

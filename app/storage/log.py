@@ -45,6 +45,7 @@ def read(connection: sa.Connection, dialogue_id: str, from_turn: int = 1) -> Dia
                 venue=reply.venue,
                 done=reply.done,
                 venues=reply.venues or [],
+                wishes=reply.wishes or [],
                 venue_ids=reply.venue_ids or [],
                 sources=reply.sources or [],
                 suggestions=reply.suggestions or [],

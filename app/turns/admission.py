@@ -35,9 +35,9 @@ def admit(
         )
     if state.turn >= MAX_TURNS_PER_DIALOGUE:
         raise Invalid(f"A dialogue has at most {MAX_TURNS_PER_DIALOGUE} turns. Start a new one.")
-    listener = catalog.listener(state.town)
-    check_space(policy.space.name, listener.town)
-    return AdmittedTurn(turn, dialogue_id, state, listener, policy)
+    parser = catalog.parser(state.town)
+    check_space(policy.space.name, parser.town)
+    return AdmittedTurn(turn, dialogue_id, state, parser, policy)
 
 
 def map_keeping_errors(

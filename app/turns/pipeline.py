@@ -16,7 +16,8 @@ from app.dialogue.situation import Medium, Situation
 from app.dialogue.sources import sources_of
 from app.dialogue.state import DialogueState
 from app.english.writing.phrasing import phrase
-from app.understanding.parser import Listener, Said
+from app.english.writing.wishes import statuses
+from app.understanding.parser import Parser, Said
 from cicerone.acts import ScoredActs
 from cicerone.wire.turns import Decision, Reply, Turn, Why
 from policy_store.policy import Policy
@@ -30,7 +31,7 @@ class AdmittedTurn(Struct, gc=False):
     turn: Turn
     dialogue_id: str
     state: DialogueState
-    listener: Listener
+    parser: Parser
     policy: Policy
 
 
@@ -51,39 +52,37 @@ class Answer(Struct, gc=False):
 
 def answer_turns(turns: Sequence[AdmittedTurn]) -> list[Answer]:
     """Answer turns of different dialogues, in order. Their states are brought up to date."""
-    groups: dict[tuple[Listener, Policy], list[AdmittedTurn]] = defaultdict(list)
+    groups: dict[tuple[Parser, Policy], list[AdmittedTurn]] = defaultdict(list)
     for admitted in turns:
-        groups[admitted.listener, admitted.policy].append(admitted)
+        groups[admitted.parser, admitted.policy].append(admitted)
     answers = {key: iter(_answer(*key, group)) for key, group in groups.items()}
-    return [next(answers[admitted.listener, admitted.policy]) for admitted in turns]
+    return [next(answers[admitted.parser, admitted.policy]) for admitted in turns]
 
 
-def _answer(listener: Listener, policy: Policy, turns: Sequence[AdmittedTurn]) -> list[Answer]:
+def _answer(parser: Parser, policy: Policy, turns: Sequence[AdmittedTurn]) -> list[Answer]:
     draws = [_exploration_draw(admitted) for admitted in turns]
     for admitted in turns:
         if admitted.state.turn == 0:
             _begin(admitted)
-    towns = [town_for(listener.town, each.turn, each.state, each.turn.at) for each in turns]
-    parses = listener.understand([Said(admitted.turn, admitted.state) for admitted in turns])
-    parses = [
-        (settle(acts, towns[row], turns[row].state), weights)
-        for row, (acts, weights) in enumerate(parses)
-    ]
+    towns = [town_for(parser.town, each.turn, each.state, each.turn.at) for each in turns]
+    parses = parser.parse([Said(admitted.turn, admitted.state) for admitted in turns])
+    for admitted, town, parse in zip(turns, towns, parses, strict=True):
+        parse.n_best = settle(parse.n_best, town, admitted.state)
     summaries = [
-        manager.observe(policy.space, admitted.state, town, n_best, weights, _medium(admitted.turn))
-        for admitted, town, (n_best, weights) in zip(turns, towns, parses, strict=True)
+        manager.observe(
+            policy.space, admitted.state, town, parse.n_best, parse.weights, _medium(admitted.turn)
+        )
+        for admitted, town, parse in zip(turns, towns, parses, strict=True)
     ]
     choices = manager.choose(policy, summaries, draws)
     answers = []
-    for row, (admitted, summary, (n_best, _)) in enumerate(
-        zip(turns, summaries, parses, strict=True)
-    ):
+    for row, (admitted, summary, parse) in enumerate(zip(turns, summaries, parses, strict=True)):
         chosen = admitted.turn.action
         if chosen is not None and summary.mask >> chosen & 1:
             choices.actions[row] = chosen
         move = manager.act(summary, choices.actions[row])
         reply = _reply(admitted, summary.now, move)
-        answers.append(Answer(admitted.turn, n_best, summary.now, reply, choices, row))
+        answers.append(Answer(admitted.turn, parse.n_best, summary.now, reply, choices, row))
         if admitted.turn.include:
             _include(answers[row], policy)
     return answers
@@ -128,6 +127,7 @@ def _reply(admitted: AdmittedTurn, now: Situation, move: Move) -> Reply:
         reply.venue = move.venue.facts if move.venue else None
         named = move.venues
         reply.venues = [venue.facts for venue in named] or None
+        reply.wishes = statuses(now, move.venue) or None if move.venue else None
         reply.venue_ids = [venue.id for venue in named or filter(None, [move.venue])] or None
     return reply
 

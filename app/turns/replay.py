@@ -8,7 +8,7 @@ from app.dialogue.description import describe
 from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.situation import take_in
 from app.dialogue.state import DialogueState
-from app.understanding.parser import Listener, Said
+from app.understanding.parser import Parser, Said
 from cicerone.acts import SYSTEM_ACTS, canonical
 from cicerone.wire.dialogues import RecordedTurn, SystemTurn
 from cicerone.wire.turns import Belief
@@ -19,26 +19,28 @@ ELSEWHERE = -1
 """Stands for an offered venue that the town lacks."""
 
 
-def replay(listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]) -> list[list[Belief]]:
+def replay(parser: Parser, dialogues: Sequence[Sequence[RecordedTurn]]) -> list[list[Belief]]:
     """The belief after each turn of each dialogue."""
     tracked = []
     for start in range(0, len(dialogues), ABREAST):
-        tracked += _replay_abreast(listener, dialogues[start : start + ABREAST])
+        tracked += _replay_abreast(parser, dialogues[start : start + ABREAST])
     return tracked
 
 
 def _replay_abreast(
-    listener: Listener, dialogues: Sequence[Sequence[RecordedTurn]]
+    parser: Parser, dialogues: Sequence[Sequence[RecordedTurn]]
 ) -> list[list[Belief]]:
-    town = listener.town
+    town = parser.town
     states = [DialogueState(town.name, "") for _ in dialogues]
     tracked: list[list[Belief]] = [[] for _ in dialogues]
     for number in range(max(map(len, dialogues))):
         rows = [row for row, turns in enumerate(dialogues) if number < len(turns)]
         said = [heard_after(states[row], town, dialogues[row][number]) for row in rows]
         views = [town_for(town, turn.utterance, turn.state) for turn in said]
-        for row, view, (acts, weights) in zip(rows, views, listener.understand(said), strict=True):
-            now = take_in(states[row], view, settle(acts, view, states[row]) or [], weights)
+        for row, view, parse in zip(rows, views, parser.parse(said), strict=True):
+            now = take_in(
+                states[row], view, settle(parse.n_best, view, states[row]) or [], parse.weights
+            )
             tracked[row].append(describe(now))
     return tracked
 

@@ -7,8 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from app.english.reading.lexicon import USUAL_SLOTS
 from app.understanding.evidence import Evidence
+from app.understanding.mentions import USUAL_SLOTS
 from cicerone.acts import DONTCARE, MATCH_COUNT, MATCH_LIST, THIS
 
 

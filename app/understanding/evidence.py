@@ -8,12 +8,9 @@ from msgspec import Struct
 
 from app.dialogue.belief.prompt import prompt_of
 from app.dialogue.state import DialogueState
-from app.english.reading.lexicon import Lexicon, Sense
-from app.english.reading.sentence import Encode, Sentence
-from app.english.reading.spotting import Mention
+from app.understanding.language import Encode, Reader
+from app.understanding.mentions import Mention, Sense, Sentence
 
-Heard = Sequence[tuple[Sentence, float]]
-"""An N-best list, the likeliest first. A long sentence's confidences may sum to very little."""
 Key = tuple[str, tuple[str, ...]]
 
 MASS_STEPS = (0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
@@ -24,6 +21,14 @@ FLATTENING = 0.4
 MAX_CANDIDATES = 40
 MAX_CONTEXTS = 2
 """The most mentions of one candidate whose surroundings are read."""
+
+
+class Entry(Struct, gc=False):
+    """One wording of a turn. A long sentence's confidences may sum to very little."""
+
+    text: str
+    sentence: Sentence
+    confidence: float
 
 
 class Candidate(Struct, gc=False):
@@ -39,26 +44,26 @@ class Candidate(Struct, gc=False):
 class Evidence:
     """Bag `i` is `features[ends[i - 1]:ends[i]]`; bag 0 is the turn's, the rest the candidates'."""
 
-    __slots__ = ("_clarity", "ends", "features", "prompt", "senses", "spoken", "weights")
+    __slots__ = ("_clarity", "ends", "entries", "features", "prompt", "senses", "spoken", "weights")
 
     def __init__(
         self,
-        heard: Heard,
+        entries: Sequence[Entry],
         state: DialogueState,
         system_text: str,
-        lexicon: Lexicon,
+        reader: Reader,
         read: Callable[[str], Sentence],
         encode: Encode,
     ) -> None:
         self.prompt = prompt = prompt_of(*state.last_acts)
-        self.spoken = len(heard) > 1
+        self.entries, self.spoken = entries, len(entries) > 1
         self.features: list[int] = []
         self.weights: list[float] = []
-        flat = [confidence**FLATTENING for _, confidence in heard]
-        total, listed = sum(flat), sum([confidence for _, confidence in heard])
+        flat = [entry.confidence**FLATTENING for entry in entries]
+        total, listed = sum(flat), sum([entry.confidence for entry in entries])
         found: dict[Key, Candidate] = {}
-        for rank, (sentence, confidence) in enumerate(heard):
-            weight = flat[rank] / total
+        for rank, entry in enumerate(entries):
+            sentence, weight = entry.sentence, flat[rank] / total
             self._add(sentence.features, weight)
             for index, mention in enumerate(sentence.mentions):
                 if sense := _sense(mention, prompt.asked):
@@ -69,19 +74,22 @@ class Evidence:
                         candidate.contexts.append((sentence, index))
                     if candidate.last_rank != rank:
                         candidate.last_rank = rank
-                        candidate.mass += confidence / listed
+                        candidate.mass += entry.confidence / listed
                         candidate.weight += weight
 
-        self._clarity = bisect(CLARITY_STEPS, listed ** (1 / (len(heard[0][0].words) + 1)))
+        self._clarity = bisect(CLARITY_STEPS, listed ** (1 / (len(entries[0].sentence.words) + 1)))
         turn = [f"venue {state.venue is not None}"]
         if self.spoken:
-            turn += [f"top {bisect(MASS_STEPS, heard[0][1] / listed)}", f"clarity {self._clarity}"]
+            turn += [
+                f"top {bisect(MASS_STEPS, entries[0].confidence / listed)}",
+                f"clarity {self._clarity}",
+            ]
         else:
             turn.append("typed")
         for act, slot in dict.fromkeys([act[:2] for act in state.last_acts]):
-            turn.append(f"system {act} {slot and lexicon.role(slot)}")
+            turn.append(f"system {act} {slot and reader.role(slot)}")
         if prompt.asked:
-            role = lexicon.role(prompt.asked)
+            role = reader.role(prompt.asked)
             turn.append(f"asked {role}")
             values = ("yes",) if role == "amenity" else ()
             _propose(found, Sense(prompt.asked, values, role))
@@ -89,7 +97,7 @@ class Evidence:
         if system_text and not state.last_acts:
             turn += self._read_system(read(system_text), found, proposed)
         elif self.spoken and not state.last_action:
-            self._take_hints(state, lexicon, found)
+            self._take_hints(state, reader, found)
         self._add(encode(turn), 1.0)
         self.ends = [len(self.features)]
         self.senses: list[Sense] = []
@@ -154,7 +162,7 @@ class Evidence:
         return [f"system word {token}" for token in dict.fromkeys(tokens[last_sentence:][-20:])]
 
     def _take_hints(
-        self, state: DialogueState, lexicon: Lexicon, found: dict[Key, Candidate]
+        self, state: DialogueState, reader: Reader, found: dict[Key, Candidate]
     ) -> None:
         """In another system's recording, the values that it echoes tell what it had heard.
 
@@ -163,8 +171,8 @@ class Evidence:
         claimed = self.prompt.claimed
         if "type" not in claimed:
             for slot, values in claimed.items():
-                if slot != "name" and lexicon.town.can_search(slot):
-                    _propose(found, Sense(slot, (values[0],), lexicon.role(slot)))
+                if slot != "name" and reader.town.can_search(slot):
+                    _propose(found, Sense(slot, (values[0],), reader.role(slot)))
 
 
 def _propose(found: dict[Key, Candidate], sense: Sense) -> None:

@@ -2,8 +2,8 @@
 
 from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import DialogueState
-from app.english.reading.lexicon import REFERENCE
 from app.understanding.choices import ANY, Meaning
+from app.understanding.mentions import REFERENCE
 from cicerone.acts import DONTCARE, MATCH_LIST, THIS, Act, canonical
 from tourist_db import wants
 from tourist_db.town import Town

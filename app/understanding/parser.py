@@ -1,203 +1,140 @@
 """Words to scored acts."""
 
-import math
 from collections.abc import Sequence
-from operator import itemgetter
+from typing import Protocol
 
 from msgspec import Struct
 
 from app.dialogue.belief.weights import TrackerWeights, load_weights
 from app.dialogue.state import DialogueState
-from app.english.reading.place_time import PlaceAndTime
-from app.english.reading.rules import Rules
-from app.english.reading.sentence import Encode, Sentence
-from app.english.reading.spotting import Spotter
-from app.understanding.choices import FIRST_HEAD, USUAL_HEADS, Meaning, choices
-from app.understanding.evidence import Evidence, Heard
+from app.understanding import combining
+from app.understanding.choices import Meaning
+from app.understanding.evidence import Evidence
 from app.understanding.grounding import ground
-from app.understanding.model import AT_FACE_VALUE, Floats, LanguageModel, load_model
-from app.understanding.readings import NEGLIGIBLE, Options, n_best
+from app.understanding.language import Reader
+from app.understanding.model import AT_FACE_VALUE, LanguageModel, load_model
+from app.understanding.readings import Options, n_best
+from app.understanding.scoring import Chances, Scorer
 from cicerone.acts import Act, ScoredActs
-from cicerone.caching import remembering
-from cicerone.wire.turns import MAX_TEXT, Utterance
+from cicerone.wire.turns import Utterance
 from tourist_db.town import Town
 
-PARSER_SHARE = 0.25
-"""The say that a client's parser has when its acts come with the words."""
-MAX_ENTRIES = 10
-REMEMBERED_SENTENCES = 2_048
-REMEMBERED_LENGTH = 120
-FAINT = -4.5
-"""A head that scores less is not worth a thought."""
-MAX_SCORE = 200.0
-TYPED_SHARPNESS = 3.0
-"""Typed words are not in doubt, so asking about them seldom helps: lean to the likelier reading."""
-COURTESIES = frozenset({"hello", "thankyou", "ack"})
-
-
-class Reader:
-    """Turns what was said into the model's input, for one town."""
-
-    def __init__(self, town: Town, encode: Encode) -> None:
-        self.spotter, self._encode = Spotter(town), encode
-        self._recall = remembering(REMEMBERED_SENTENCES, Reader._read, self)
-
-    def _read(self, text: str) -> Sentence:
-        return Sentence(*self.spotter.spot(text), self._encode)
-
-    def sentence(self, text: str) -> Sentence:
-        return self._recall(text) if len(text) <= REMEMBERED_LENGTH else self._read(text)
-
-    def heard(self, said: Utterance) -> Heard:
-        entries = [(entry.text, entry.confidence) for entry in said.asr or () if entry.confidence]
-        if not entries:
-            return [(self.sentence(said.text or ""), 1.0)]
-        entries.sort(key=itemgetter(1), reverse=True)
-        heard, letters = [], 0
-        for text, confidence in entries[:MAX_ENTRIES]:
-            letters += len(text)
-            if letters <= 2 * MAX_TEXT:
-                heard.append((self.sentence(text), confidence))
-        return heard
-
-    def evidence(self, heard: Heard, state: DialogueState, system_text: str) -> Evidence:
-        lexicon = self.spotter.lexicon
-        return Evidence(heard, state, system_text, lexicon, self.sentence, self._encode)
-
-
-Understanding = tuple[list[ScoredActs] | None, TrackerWeights]
-"""The N-best acts, None if nothing was said, and the weights to track them with."""
+CLIENT_SHARE = 0.25
+"""The say that a client's own parser has when its acts come with the words."""
 
 
 class Said(Struct, gc=False):
+    """A visitor's turn, and the dialogue that it belongs to."""
+
     utterance: Utterance
     state: DialogueState
     system_text: str = ""
-    """Only where a recording has it."""
+    """The words that it answers. Only a recording of another system needs them."""
 
 
-class _Worded(Struct, gc=False):
-    """A turn on its way through the model."""
+class Parse(Struct, gc=False):
+    """What a turn was understood as."""
 
-    said: Said
-    rest: Utterance
-    phrases: list[Act]
-    heard: Heard
+    n_best: list[ScoredActs] | None
+    """None if nothing was said."""
+    weights: TrackerWeights
+    """Those with which to track it."""
 
 
-class Listener:
+class Parser(Protocol):
     """Understands what visitors say in one revision of one town."""
 
+    town: Town
+
+    def parse(self, turns: Sequence[Said]) -> list[Parse]:
+        """Parse turns of different dialogues, in order. It changes no state."""
+
+
+class WordParser:
+    """Parses typed words and N-best lists with the tagger and the n-gram model. Acts pass as is."""
+
     def __init__(
-        self, town: Town, model: LanguageModel | None = None, weights: TrackerWeights | None = None
+        self,
+        reader: Reader,
+        model: LanguageModel | None = None,
+        weights: TrackerWeights | None = None,
     ) -> None:
-        self.town = town
-        self.weights = weights or load_weights()
-        """For acts that come from a client's own parser."""
-        self.model = model or load_model()
-        self.reader = Reader(town, self.model.encode)
-        self._place_and_time = PlaceAndTime(town, self.reader.spotter)
-        self._rules = Rules(town, self._place_and_time.landmarks)
-        self._guessable = [
-            number < len(USUAL_HEADS) or head.values[0] in town.ontology.values.get(head.slot, ())
-            for number, head in enumerate(self.model.heads)
+        self.town, self.reader = reader.town, reader
+        self._client_weights = weights or load_weights()
+        self._scorer = Scorer(reader, model or load_model())
+        is_own = self._scorer.model is not load_model()
+        self._shipped = Scorer(reader, load_model()) if is_own else None
+
+    def parse(self, turns: Sequence[Said]) -> list[Parse]:
+        worded = [said for said in turns if said.utterance.asr or said.utterance.text]
+        evidence = [_evidence(self._scorer, said) for said in worded]
+        parses = map(self._of_words, worded, evidence, self._scorer.chances(evidence))
+        return [
+            next(parses) if said.utterance.asr or said.utterance.text else self._of_acts(said)
+            for said in turns
         ]
 
-    def understand(self, turns: Sequence[Said]) -> list[Understanding]:
-        """Turns of different dialogues. Each stage takes all of them, which keeps its code warm."""
-        begun = [self._begin(said) for said in turns]
-        worded = [turn for turn in begun if isinstance(turn, _Worded)]
-        evidence = [self.reader.evidence(t.heard, t.said.state, t.said.system_text) for t in worded]
-        chances = list(map(self._chances, evidence, self.model.scores(evidence) if worded else ()))
-        finished = map(self._finish, worded, evidence, chances)
-        return [next(finished) if isinstance(turn, _Worded) else turn for turn in begun]
-
-    def _begin(self, said: Said) -> Understanding | _Worded:
+    def _of_acts(self, said: Said) -> Parse:
         spoken = said.utterance
-        if not (spoken.asr or spoken.text):
-            silent = spoken.text is None and spoken.asr is None
-            return (spoken.slu if silent or spoken.slu else []), self.weights
-        rest, phrases = self._place_and_time.extract(spoken, said.state)
-        if rest is None:
-            return [ScoredActs(phrases, 1.0)], AT_FACE_VALUE
-        return _Worded(said, rest, phrases, self.reader.heard(rest))
+        silent = spoken.text is None and spoken.asr is None
+        return Parse(spoken.slu if silent or spoken.slu else [], self._client_weights)
 
-    def _finish(
-        self, turn: _Worded, evidence: Evidence, chances: dict[Meaning, float]
-    ) -> Understanding:
-        said, state, heard, phrases = turn.said.utterance, turn.said.state, turn.heard, turn.phrases
+    def _of_words(self, said: Said, evidence: Evidence, chances: Chances) -> Parse:
+        top = evidence.entries[0]
+        acts: list[Act] = []
+        is_plain = self.reader.is_plain(top.sentence, said.state)
+        if not (is_plain and (evidence.spoken or combining.explains(chances, top.sentence))):
+            acts, chances = self._with_tags(said, evidence, chances)
         # Of a list, the model weighs the confidences itself. A lone entry is read as if typed.
-        scale = 1.0 if evidence.spoken else min(heard[0][1], 1.0)
-        self._prune(chances)
-        text = None if evidence.spoken else said.text or turn.rest.text or ""
-        self._rules.correct(chances, text, heard[0][0], state)
-        readings = self._readings(chances, evidence, state, scale, bool(turn.said.system_text))
-        if phrases:
-            readings = [ScoredActs([*r.acts, *phrases], r.confidence) for r in readings]
-        if said.slu:
-            readings = [*_scaled(readings, 1 - PARSER_SHARE), *_scaled(said.slu, PARSER_SHARE)]
-        return readings, self.model.spoken if evidence.spoken else AT_FACE_VALUE
-
-    def _chances(self, evidence: Evidence, scores: Floats) -> dict[Meaning, float]:
-        sharpness = 1.0 if evidence.spoken else TYPED_SHARPNESS
-        last = None if evidence.spoken else FIRST_HEAD + len(USUAL_HEADS)
-        faint = FAINT / sharpness
-        heads = [
-            (column, self.model.heads[column - FIRST_HEAD])
-            for column, score in enumerate(scores[0, FIRST_HEAD:last].tolist(), FIRST_HEAD)
-            if score > faint and self._guessable[column - FIRST_HEAD]
+        scale = 1.0 if evidence.spoken else min(top.confidence, 1.0)
+        readings = [
+            ScoredActs([*reading.acts, *acts], reading.confidence)
+            for reading in self._readings(chances, evidence, said, scale)
         ]
-        chances = {}
-        for choice in choices(evidence, heads):
-            odds, total = {}, 1.0
-            for meaning, cell in choice.items():
-                score = scores.item(cell) * sharpness
-                odds[meaning] = share = math.exp(score if score < MAX_SCORE else MAX_SCORE)
-                total += share
-            for meaning, share in odds.items():
-                if share >= NEGLIGIBLE * total:
-                    chances[meaning] = share / total
-        return chances
+        if slu := said.utterance.slu:
+            readings = [*_scaled(readings, 1 - CLIENT_SHARE), *_scaled(slu, CLIENT_SHARE)]
+        return Parse(readings, self._scorer.model.spoken if evidence.spoken else AT_FACE_VALUE)
+
+    def _with_tags(
+        self, said: Said, evidence: Evidence, chances: Chances
+    ) -> tuple[list[Act], Chances]:
+        """The acts that the tags settle, and what is left of the n-gram model's chances."""
+        top, state = evidence.entries[0], said.state
+        # A recording in words alone does not say whether its system has named a venue.
+        has_venue = state.venue is not None or bool(said.system_text and not state.last_acts)
+        tags = self.reader.interpret(top.text, top.sentence, state, has_venue)
+        if evidence.spoken:
+            beyond = combining.goes_beyond_slots(tags, evidence.entries)
+            return combining.of_speech(tags, chances, evidence.entries) if beyond else ([], chances)
+        taught = self._taught(said, chances)
+        acts = [act for act in tags.acts if not taught or act.act == "inform"]
+        return acts, combining.filling_in(chances, tags) | taught
+
+    def _taught(self, said: Said, chances: Chances) -> Chances:
+        if self._shipped is None:
+            return {}
+        [shipped] = self._shipped.chances([_evidence(self._shipped, said)])
+        return dict.fromkeys(combining.taught(chances, shipped), 1.0)
 
     def _readings(
-        self,
-        chances: dict[Meaning, float],
-        evidence: Evidence,
-        state: DialogueState,
-        scale: float,
-        recorded: bool,
+        self, chances: Chances, evidence: Evidence, said: Said, scale: float
     ) -> list[ScoredActs]:
         wants: dict[str, Options] = {}
         others: Options = []
         for meaning, chance in chances.items():
-            if recorded and meaning.act == "confirm" and state.venue is None:
+            if said.system_text and meaning.act == "confirm" and said.state.venue is None:
                 # The recording's system named its venue in words alone; this is no wish.
                 meaning = Meaning("request", meaning.slot)
-            acts = ground(meaning, state, evidence.prompt, self.town)
+            acts = ground(meaning, said.state, evidence.prompt, self.town)
             if acts and meaning.act == acts[0].act == "inform":
                 wants.setdefault(meaning.slot, []).append((chance, acts))
             elif acts and all(acts != earlier for _, earlier in others):
                 others.append((chance, acts))
         return n_best(list(wants.values()), others, scale)
 
-    def _prune(self, chances: dict[Meaning, float]) -> None:
-        """Leave out what another meaning of the turn overrules, or makes needless."""
-        likely = [meaning for meaning, chance in chances.items() if chance > 0.5]
-        for act, slot, values in likely:
-            if act in ("deny", "confirm"):
-                chances.pop(Meaning("inform", slot, values), None)
-        informs = any(act == "inform" for act, _, _ in likely)
-        named = any(act == "inform" and slot == "name" for act, slot, _ in likely)
-        types = self.town.ontology.types
-        substance = any(act not in COURTESIES and slot != "type" for act, slot, _ in likely)
-        for meaning, chance in list(chances.items()):
-            act, slot, values = meaning
-            if (act in COURTESIES and substance) or (act == "reqalts" and informs):
-                chances[meaning] = round(chance)
-            elif act == "inform" and slot in ("type", "category"):
-                only_type = len(types) == 1 and values[0] in types
-                if named or (only_type and (substance or chance < 0.9)):
-                    del chances[meaning]
+
+def _evidence(scorer: Scorer, said: Said) -> Evidence:
+    return scorer.featuriser.evidence(said.utterance, said.state, said.system_text)
 
 
 def _scaled(readings: Sequence[ScoredActs], share: float) -> list[ScoredActs]:

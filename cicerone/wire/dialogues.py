@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict
 
 from cicerone.acts import Act, ScoredActs
 from cicerone.records import Record
-from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Source, Utterance
+from cicerone.wire.turns import Belief, Decision, Facts, Identifier, Source, Utterance, WishStatus
 
 MAX_TURNS_PER_DIALOGUE = 1_000
 
@@ -23,6 +23,7 @@ class LoggedTurn(BaseModel):
     venue: Facts | None
     done: bool
     venues: list[Facts] = []
+    wishes: list[WishStatus] = []
     venue_ids: list[int] = []
     sources: list[Source] = []
     suggestions: list[str] = []

@@ -154,6 +154,13 @@ class Source(Record):
     text: Annotated[str, doc("All of it, though the reply may quote a part.")]
 
 
+class WishStatus(Record):
+    """How the venue under discussion stands with one of the visitor's wishes."""
+
+    words: str
+    status: Literal["met", "unmet", "unknown"]
+
+
 class Reply(Record, omit_defaults=True):
     dialogue_id: str
     turn: Annotated[int, doc("The first is 1.")]
@@ -166,6 +173,7 @@ class Reply(Record, omit_defaults=True):
         list[Facts] | None,
         doc("Every venue that the reply names, in its order: a list, a plan, several errands."),
     ] = None
+    wishes: Annotated[list[WishStatus] | None, doc("Each wish, as it stands for `venue`.")] = None
     venue_ids: Annotated[
         list[int] | None, doc("The ids of `venues` or, without those, of `venue`.")
     ] = None

@@ -11,9 +11,13 @@ def test_like_meanings_lie_closer_than_unlike():
     assert np.linalg.norm(pool) == pytest.approx(1, abs=1e-5)
 
 
-def test_each_word_gets_one_vector_however_many_pieces_it_has():
-    assert encoder().words(["a", "smorgasbord", "please"]).vectors.shape == (3, 384)
-    assert encoder().words([]).vectors.shape == (0, 384)
+def test_each_word_is_the_mean_of_its_own_pieces():
+    shares = encoder().pieces(["a", "smorgasbord", "please"]).shares
+    assert shares.sum(axis=1).tolist() == pytest.approx([1, 1, 1])
+    assert [count > 1 for count in (shares > 0).sum(axis=1)] == [False, True, False]
+
+
+def test_no_texts_give_no_vectors():
     assert encoder().vectors([]).shape == (0, 384)
 
 

@@ -191,7 +191,10 @@ def test_at_takes_the_token_and_a_real_time(server, harbour):
         ("is Orchid open the day after tomorrow?", "open on Wednesday"),
         ("is Lotus open Saturday night at 1?", "open on Saturday night at 1 am, until 2 am"),
         ("is Lotus open this weekend?", "from noon to 2 am. It is closed on Sunday, until noon on"),
-        ("is Lotus open on Monday or Friday?", "don't know whether it is open then. It is open"),
+        (
+            "is Lotus open on Monday or Friday?",
+            "on Monday, from noon to 2 am. It is open on Friday",
+        ),
     ],
 )
 def test_questions_about_other_days(server, harbour, words, reply):

@@ -33,11 +33,12 @@ class EncoderSettings(BaseSettings):
 
 
 @dataclass(slots=True)
-class EncodedWords:
-    vectors: Vectors
-    """A row for each word, in its context. Words past `MAX_PIECES` have none."""
-    sentence: Vectors
-    """The meaning of the whole, of unit length."""
+class WordPieces:
+    """A sentence as the model reads it."""
+
+    ids: list[int]
+    shares: Vectors
+    """At [word, piece], the piece's share in the word. A word past `MAX_PIECES` has none."""
 
 
 class Encoder:
@@ -68,14 +69,12 @@ class Encoder:
                 vectors[batch] = self._run([pieces[row] for row in batch]).mean(axis=1)
         return unit(vectors)
 
-    def words(self, words: Sequence[str]) -> EncodedWords:
-        """The vector of each word of one sentence: the mean of its pieces."""
+    def pieces(self, words: Sequence[str]) -> WordPieces:
+        """Cut a sentence's words into pieces, for a model that shares this one's vocabulary."""
         encoding = self._tokenizer.encode(list(words), is_pretokenized=True)
-        pieces = self._run([encoding.ids])[0]
-        owners = np.array(encoding.word_ids[1:-1], int)
-        shares = (np.arange(owners.max(initial=-1) + 1)[:, None] == owners).astype(np.float32)
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
-        return EncodedWords(shares @ pieces[1:-1], unit(pieces.mean(axis=0)))
+        owners = np.array([-1 if word is None else word for word in encoding.word_ids])
+        shares = (np.arange(len(words))[:, None] == owners).astype(np.float32)
+        return WordPieces(encoding.ids, shares / np.maximum(shares.sum(axis=1, keepdims=True), 1))
 
     def _run(self, pieces: list[list[int]]) -> Vectors:
         ids = np.array(pieces, np.int64)

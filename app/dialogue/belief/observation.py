@@ -13,16 +13,19 @@ from cicerone.acts import (
     EVENTS,
     EVENTS_WHEN,
     IN_OWN_WORDS,
+    LANGUAGE,
     MATCH_COUNT,
     MATCH_LIST,
     OUT_OF_SCOPE,
     PLAN,
     THIS,
+    WISH,
     Act,
     ScoredActs,
     canonical,
 )
 from tourist_db import wants
+from tourist_db.meaning.wishes import Wish
 from tourist_db.town import Town
 from tourist_db.wants import Want
 
@@ -35,7 +38,7 @@ CERTAIN = 0.99
 QUESTION_MARGIN = 0.8
 """A question that is this much less probable than another is taken for a mishearing of it."""
 NOT_ABOUT_A_VENUE = frozenset(
-    {COMPARE, PLAN, EVENTS, EVENTS_WHEN, OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT}
+    {LANGUAGE, COMPARE, PLAN, EVENTS, EVENTS_WHEN, OUT_OF_SCOPE, MATCH_LIST, MATCH_COUNT}
 )
 """Requests for these are left to `app.dialogue.direct_requests`."""
 
@@ -50,6 +53,7 @@ class Reading(Struct, frozen=True, gc=False):
     questions: list[Question]
     intents: set[str]
     """The names of its acts; empty if nothing was understood."""
+    wishes: tuple[Wish, ...] = ()
 
 
 class Observation:
@@ -63,6 +67,7 @@ class Observation:
         "readings",
         "unheard",
         "unlisted",
+        "wishes",
         "wordings",
     )
 
@@ -76,6 +81,7 @@ class Observation:
         self.questions: dict[Question, float] = {}
         self.wordings: dict[Question, dict[str, float]] = {}
         """Of each question in the visitor's own words, how else the list has it."""
+        self.wishes: dict[Wish, float] = {}
         self.confidence = 0.0
         """That of the likeliest reading."""
         chance, questions = self.chance, self.questions
@@ -98,6 +104,8 @@ class Observation:
                 if question[0] in IN_OWN_WORDS:
                     question = self._as_first_worded(question, reading, confidence)
                 questions[question] = questions.get(question, 0.0) + confidence
+            for wish in reading.wishes:
+                self.wishes[wish] = self.wishes.get(wish, 0.0) + confidence
         self.unheard = 1.0 - heard if heard < 1 else 0.0
         """The probability that the truth is none of the readings."""
         self.unlisted = 1.0 - listed if listed < 1 else 0.0
@@ -137,7 +145,9 @@ class Observation:
 def _read(
     searchable: frozenset[str], asked: str | None, no_means: str | None, has_venue: bool, *acts: Act
 ) -> Reading:
-    reading = Reading({}, {}, [], set())
+    reading = Reading({}, {}, [], set(), tuple(filter(None, map(_wish_of, acts))))
+    if reading.wishes:
+        reading.intents.add("inform")
     intents, wanted, questions = reading.intents, reading.wanted, reading.questions
     for item in acts:
         has_venue = has_venue or (item.slot == "name" and item.act == "inform")
@@ -168,6 +178,13 @@ def _read(
     if no_means and "negate" in intents and not (wanted or reading.denied or questions):
         intents.add(no_means)
     return reading
+
+
+def _wish_of(item: Act) -> Wish | None:
+    slot, _, concept = (item.slot or "").partition(":")
+    if slot != WISH or not item.value or item.act not in ("inform", "deny"):
+        return None
+    return Wish(" ".join(item.value.split()), item.act == "inform", concept)
 
 
 _recall = lru_cache(REMEMBERED_READINGS)(_read)

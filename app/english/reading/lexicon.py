@@ -5,7 +5,6 @@ A phrase is keyed by its letters without spaces, so "sea food" and "nightclub" n
 
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -13,39 +12,16 @@ from app.english.glossary import glossary
 from app.english.reading.name_index import NameIndex
 from app.english.words import FUNCTION_WORDS, NUMBERS, bare, english
 from app.english.writing import wording
+from app.understanding.mentions import REFERENCE, USUAL_SLOTS, Sense
 from cicerone.acts import OUT_OF_SCOPE, canonical
 from tourist_db.ontology import ALWAYS_SEARCHABLE
 from tourist_db.town import Town
 from tourist_db.value_words import PARTICLES, SAME_IN_NAMES
 from tourist_db.vocabulary import PLACE
 
-REFERENCE = "#"
-"""Starts a value that the dialogue so far decides: `#cheaper`, `#1`."""
-USUAL_SLOTS = (
-    "type",
-    "food",
-    "area",
-    "pricerange",
-    "name",
-    "address",
-    "phone",
-    "postcode",
-    "stars",
-)
 MAX_WORDS = 6
 MAX_KINDS = 8
 REMEMBERED_PHRASES = 16_384
-
-
-@dataclass(slots=True, frozen=True)
-class Sense:
-    slot: str
-    values: tuple[str, ...]
-    """Any of them will do. None: the phrase names the slot itself."""
-    role: str
-    """All that the model is told of the slot, in place of its name."""
-    source: str = "exact"
-    """How the phrase came to mean this."""
 
 
 IDIOM = Sense("", (), "")

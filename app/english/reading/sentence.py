@@ -1,13 +1,12 @@
 """One sentence as the model sees it: with the town's slots and values masked."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
-from app.english.reading.spotting import NEGATORS, Mention
+from app.english.reading.spotting import NEGATORS
 from app.english.words import PUNCTUATION, english
-
-Encode = Callable[[Iterable[str]], list[int]]
-"""Features to their rows in the model."""
+from app.understanding.language import Encode
+from app.understanding.mentions import Mention
 
 EDGE = "|"
 PADDING = 3
@@ -19,7 +18,7 @@ INDIFFERENCE = frozenset({
 })  # fmt: skip
 
 
-class Sentence:
+class MaskedSentence:
     __slots__ = ("_around", "_encode", "features", "mentions", "places", "tokens", "words")
 
     def __init__(self, words: list[str], mentions: list[Mention], encode: Encode) -> None:

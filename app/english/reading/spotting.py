@@ -5,10 +5,10 @@ What the visitor means by a mention (a wish, a refusal, a question, nothing) is 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
-from app.english.reading.lexicon import IDIOM, Lexicon, Sense
+from app.english.reading.lexicon import IDIOM, Lexicon
 from app.english.reading.names import INDEFINITE, NameMatch, Names
 from app.english.reading.spelling import Speller
 from app.english.words import (
@@ -19,6 +19,7 @@ from app.english.words import (
     english,
     split,
 )
+from app.understanding.mentions import Mention, Sense
 from tourist_db.town import Town
 
 NEGATORS = frozenset({
@@ -31,32 +32,8 @@ MAX_NUMBERS = 12
 MAX_GAP = 5
 """The most words between two values of which either will do."""
 
-_NATIONALITY = re.compile(r".{3,}(an|ese|ish|i|ic|on)")
 _NUMBER_GAP = frozenset({"or", "to", "of", "is", "be", "should", "a", "at", "least", "plus", ","})
 _AT_LEAST = re.compile(r"at least|minimum|or (more|better|higher|above)|and (up|above)|plus")
-_HAVING = frozenset({"have", "got", "serve", "offer", "allow", "accept"})
-_ASKS_FOR_FACILITY = re.compile(
-    rf"\b(?:does|do|has|have) (?:it|they|th[ea]t? \w+|this \w+) (?:{'|'.join(sorted(_HAVING))}) "
-    r"(an? |any )?(?=\w)"
-)
-_CUES = NAMING | {"food", "cuisine", "restaurant", "a", "an"}
-
-
-@dataclass(slots=True)
-class Mention:
-    start: int
-    end: int
-    sense: Sense
-    rivals: Sequence[Sense] = ()
-    """What else the phrase can mean, if the system has just asked about that slot."""
-
-    @property
-    def slot(self) -> str:
-        return self.sense.slot
-
-    @property
-    def values(self) -> tuple[str, ...]:
-        return self.sense.values
 
 
 class Spotter:
@@ -77,21 +54,21 @@ class Spotter:
     def spot(self, text: str) -> tuple[list[str], list[Mention]]:
         """The words with their spelling mended, and the mentions in order, none overlapping."""
         words = self.speller.mend(split(text))
-        mentions = self._phrases(words)
-        capitals = capitalised(text)
-        if capitals or not self._no_clues.issuperset(words):
-            mentions = self._with_names(words, mentions, capitals)
-        if not self._numbers.isdisjoint(words):
-            mentions = self._with_numbers(words, mentions)
-        if not _HAVING.isdisjoint(words):
-            mentions = _with_facility(words, mentions)
-        if not _CUES.isdisjoint(words):
-            mentions = self._with_new_values(words, mentions)
+        mentions = self.mentions(words, capitalised(text))
         if mentions[1:]:
             mentions = _with_alternatives(words, _narrowed(words, mentions))
         return words, mentions
 
-    def _phrases(self, words: Sequence[str]) -> list[Mention]:
+    def mentions(self, words: Sequence[str], capitals: frozenset[str]) -> list[Mention]:
+        """Each phrase, name and number by itself."""
+        mentions = self.phrases(words)
+        if capitals or not self._no_clues.issuperset(words):
+            mentions = self._with_names(words, mentions, capitals)
+        if not self._numbers.isdisjoint(words):
+            mentions = self._with_numbers(words, mentions)
+        return mentions
+
+    def phrases(self, words: Sequence[str]) -> list[Mention]:
         """At each place, the longest phrase of the lexicon."""
         prefixes, senses = self.lexicon.prefixes, self.lexicon.senses
         mentions, taken, count = [], 0, len(words)
@@ -211,61 +188,6 @@ class Spotter:
         counts_else = words[at + 1 : at + 2] in (["people"], ["nights"], ["days"])
         near = len(gap) < 5 and all(w in _NUMBER_GAP or w in self._numbers for w in gap)
         return near and not slot_word.values and not counts_else
-
-    def _with_new_values(self, words: Sequence[str], mentions: list[Mention]) -> list[Mention]:
-        """A name, cuisine or kind of place that neither the town nor the glossary has."""
-        common = english().common
-        for at, word in enumerate(words):
-            if word in common and word not in NAMING:
-                continue
-            if word in PUNCTUATION or any(m.start <= at < m.end for m in mentions):
-                continue
-            before, after = words[at - 1] if at else "", words[at + 1 : at + 2]
-            if word in NAMING:
-                mentions = self._with_new_name(words, at + 1, mentions)
-            elif after in (["food"], ["cuisine"], ["restaurant"]):
-                foreign = word in english().proper or not self.speller.knows(word)
-                if foreign and _NATIONALITY.fullmatch(word):
-                    food = Sense("food", (word,), "food", "new")
-                    mentions = _placed(Mention(at, at + 1, food), mentions)
-            elif before in ("a", "an") and word in english().known:
-                ends_phrase = (
-                    not after or after[0] in FUNCTION_WORDS or after[0] in ("near", "nearby")
-                )
-                if ends_phrase and not any(m.sense.role in ("type", "food") for m in mentions):
-                    kind = Sense("type", (word,), "type", "new")
-                    mentions = _placed(Mention(at, at + 1, kind), mentions)
-        return mentions
-
-    def _with_new_name(
-        self, words: Sequence[str], start: int, mentions: list[Mention]
-    ) -> list[Mention]:
-        start += words[start : start + 1] == ["the"]
-        end = start
-        while end < min(len(words), start + 4) and words[end] not in FUNCTION_WORDS:
-            end += 1
-        if end == start or any(m.slot == "name" and m.values for m in mentions):
-            return mentions
-        name = Sense("name", (" ".join(words[start:end]),), "name", "new")
-        return _placed(Mention(start, end, name), mentions)
-
-
-def _with_facility(words: Sequence[str], mentions: list[Mention]) -> list[Mention]:
-    """In "does it have a pool?" the pool is no kind of place to look for, but a fact to tell."""
-    text = " ".join(words)
-    asked = _ASKS_FOR_FACILITY.search(text)
-    if asked is None:
-        return mentions
-    start = end = text.count(" ", 0, asked.end())
-    while end < len(words) and words[end] not in FUNCTION_WORDS:
-        end += 1
-    inside = [mention for mention in mentions if start <= mention.start < end]
-    if not 0 < end - start <= 3 or any(m.sense.role != "type" or not m.values for m in inside):
-        return mentions
-    article = asked[1] if asked[1] in ("a ", "an ") else ""
-    unknown = Sense(article + " ".join(words[start:end]), ("yes",), "amenity", "new")
-    facility = next((s for m in inside for s in m.rivals if s.role == "amenity"), unknown)
-    return _placed(Mention(start, end, facility), mentions)
 
 
 def _with_branches(words: Sequence[str], mentions: list[Mention]) -> list[Mention]:

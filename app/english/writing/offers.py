@@ -9,6 +9,7 @@ from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import Question
 from app.english.writing import facts
+from app.english.writing.wishes import tell_wishes
 from app.english.writing.wording import join, title, vary, venue_phrase, with_article, word
 from tourist_db import bitsets, geography, wants
 from tourist_db.ranking import BEST, CHEAPEST, DEAREST, NEAREST_FIRST
@@ -74,7 +75,8 @@ def reasons(now: Situation, move: Move, venue: Venue) -> str:
         for slot, about in shown
         if slot not in asked and (values := town.tell(venue, slot, about, goal))
     }
-    return facts.answers(town, venue, given | move.answers, named=True, goal=goal)
+    told = facts.answers(town, venue, given | move.answers, named=True, goal=goal)
+    return f"{told} {tell_wishes(now, venue)}".strip()
 
 
 def _is_far(now: Situation, venue: Venue) -> bool:

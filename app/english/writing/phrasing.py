@@ -12,6 +12,8 @@ from app.english.writing import asking, comparisons, facts, offers, office, plan
 from app.english.writing.events import tell_events
 from app.english.writing.notes import tell_notes
 from app.english.writing.notices import tell_notices
+from app.english.writing.other_languages import only_english
+from app.english.writing.wishes import matches_phrase, tell_wishes_of_several
 from app.english.writing.wording import (
     COMPASS,
     goal_phrase,
@@ -114,6 +116,8 @@ def _text(now: Situation, move: Move) -> str:
                 "If I'm not helping, the staff at the tourist office can. Or shall we try again?",
                 f'You could ask at the tourist office, or ask me for "{suggestions.example(now)}".',
             )
+        case "only_english":
+            return only_english(move.acts[0].value or "")
         case "close":
             return "Goodbye, and enjoy your visit!"
         case "say_again":
@@ -142,7 +146,7 @@ def _report(now: Situation, move: Move) -> str:
         case "no_match":
             return _no_match(now, move)
         case "no_other" if move.venue:
-            name, sought = title(move.venue.name), goal_phrase(now.goal, now.town)
+            name, sought = title(move.venue.name), matches_phrase(now)
             if now.matches.bit_count() > 1:
                 return (
                     f"I know of no other {sought}. Would {name} do, or shall we change something?"
@@ -152,7 +156,7 @@ def _report(now: Situation, move: Move) -> str:
             return _decline(now, move)
         case "list":
             return _list(now, move.listed or [])
-    return f"{_there_are(now)}."
+    return f"{_there_are(now)}. {tell_wishes_of_several(now, now.best(now.matches))}".strip()
 
 
 def _introduce(now: Situation, move: Move) -> str:
@@ -237,15 +241,16 @@ def _decline(now: Situation, move: Move) -> str:
 def _there_are(now: Situation) -> str:
     count = now.matches.bit_count()
     if count == 1:
-        return f"There is one {goal_phrase(now.goal, now.town)}"
-    return f"There are {count:,} {goal_phrase(now.goal, now.town, many=True)}"
+        return f"There is one {matches_phrase(now)}"
+    return f"There are {count:,} {matches_phrase(now, many=True)}"
 
 
 def _list(now: Situation, venues: list[Venue]) -> str:
     whole = len(venues) == now.matches.bit_count()
     question = "Which would you like to hear about?" if venues[1:] else "Shall I tell you about it?"
     names = offers.shortlist(now, venues)
-    return f"{_there_are(now)}{':' if whole else ', among them'} {names}. {question}"
+    ending = f"{tell_wishes_of_several(now, venues)} {question}".strip()
+    return f"{_there_are(now)}{':' if whole else ', among them'} {names}. {ending}"
 
 
 def _say_again(now: Situation, move: Move) -> str:

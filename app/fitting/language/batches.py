@@ -1,4 +1,4 @@
-"""Lessons as arrays: sparse bags of features, and the choices with their right answers."""
+"""Datasets as arrays: bags of features, and the choices with their right answers."""
 
 import random
 from collections import Counter
@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from app.fitting.language.examples import Example, Lesson
+from app.english.reading.reader import EnglishReader
+from app.fitting.language.examples import Dataset, Example
 from app.understanding.choices import FIRST_HEAD, USUAL_HEADS, Choice, Meaning, choices
 from app.understanding.evidence import Evidence
-from app.understanding.parser import Reader
+from app.understanding.scoring import Featuriser
 from cicerone.acts import DONTCARE
 
 Indices = NDArray[np.intp]
@@ -35,10 +35,26 @@ class Chain:
 
 
 @dataclass(slots=True)
+class Bags:
+    """A matrix of a row for each bag and a column for each feature, kept as its few entries."""
+
+    rows: Indices
+    columns: Indices
+    amounts: NDArray[np.float32]
+    shape: tuple[int, int]
+
+    def matrix(self, scales: NDArray[np.float32]) -> NDArray[np.float32]:
+        """The whole matrix, with each entry scaled."""
+        matrix = np.zeros(self.shape, np.float32)
+        np.add.at(matrix.ravel(), self.rows * self.shape[1] + self.columns, self.amounts * scales)
+        return matrix
+
+
+@dataclass(slots=True)
 class Batch:
     features: Indices
     """The model's features that occur; the columns of `bags`."""
-    bags: csr_array
+    bags: Bags
     """The turns' bags, then their candidates'."""
     turn_of_candidate: Indices
     spoken: NDArray[np.bool_]
@@ -55,23 +71,23 @@ class Batch:
 
 @dataclass(slots=True)
 class _Dialogue:
-    lesson: Lesson
+    dataset: Dataset
     turns: list[tuple[Example, Evidence]]
 
 
-class Course:
-    """All the lessons, read once. `features` and `heads` extend those of an earlier model."""
+class TrainingSet:
+    """All the datasets, read once. `features` and `heads` extend those of an earlier model."""
 
     def __init__(
-        self, lessons: Sequence[Lesson], features: Iterable[str], heads: Iterable[Meaning]
+        self, datasets: Sequence[Dataset], features: Iterable[str], heads: Iterable[Meaning]
     ) -> None:
         self._numbers = {feature: number for number, feature in enumerate(features)}
         inherited = len(self._numbers)
-        self._dialogues = [dialogue for lesson in lessons for dialogue in self._read(lesson)]
+        self._dialogues = [dialogue for dataset in datasets for dialogue in self._read(dataset)]
         counts = np.zeros(len(self._numbers))
         for dialogue in self._dialogues:
             seen = np.concatenate([evidence.features for _, evidence in dialogue.turns])
-            counts[seen] += dialogue.lesson.support
+            counts[seen] += dialogue.dataset.support
         kept = (counts >= MIN_DIALOGUES) | (np.arange(len(counts)) < inherited)
         self.features = [name for name, keep in zip(self._numbers, kept, strict=True) if keep]
         self._rows = np.where(kept, np.cumsum(kept) - 1, 0)
@@ -80,14 +96,10 @@ class Course:
     def _encode(self, features: Iterable[str]) -> list[int]:
         return [self._numbers.setdefault(feature, len(self._numbers)) for feature in features]
 
-    def _read(self, lesson: Lesson) -> Iterable[_Dialogue]:
-        reader = Reader(lesson.town, self._encode)
-        for examples in filter(None, lesson.dialogues):
-            heard = [reader.heard(example.said) for example in examples]
-            pairs = zip(examples, heard, strict=True)
-            yield _Dialogue(
-                lesson, [(e, reader.evidence(h, e.state, e.system_text)) for e, h in pairs]
-            )
+    def _read(self, dataset: Dataset) -> Iterable[_Dialogue]:
+        read = Featuriser(EnglishReader(dataset.town), self._encode).evidence
+        for examples in filter(None, dataset.dialogues):
+            yield _Dialogue(dataset, [(e, read(e.said, e.state, e.system_text)) for e in examples])
 
     def _misheard_values(self) -> list[Meaning]:
         counts = Counter(
@@ -95,7 +107,7 @@ class Course:
             for dialogue in self._dialogues
             for example, evidence in dialogue.turns
             for act in example.acts
-            if evidence.spoken and dialogue.lesson.tracked and act.act == "inform"
+            if evidence.spoken and dialogue.dataset.tracked and act.act == "inform"
             if act.slot and act.slot != "name" and act.value and act.value != DONTCARE
         )
         return sorted(meaning for meaning, count in counts.items() if count >= MIN_MISHEARINGS)
@@ -103,7 +115,7 @@ class Course:
     def batches(self, rng: random.Random) -> list[Batch]:
         groups: list[list[_Dialogue]] = [[]]
         size = 0
-        dialogues = [d for d in self._dialogues for _ in range(d.lesson.repeats)]
+        dialogues = [d for d in self._dialogues for _ in range(d.dataset.repeats)]
         for dialogue in rng.sample(dialogues, len(dialogues)):
             if size >= TURNS_PER_BATCH:
                 groups.append([])
@@ -123,7 +135,7 @@ class Course:
         row_of_feature: list[Indices] = []
         turn_of_candidate: list[int] = []
         for dialogue in dialogues:
-            values = dialogue.lesson.town.ontology.values
+            values = dialogue.dataset.town.ontology.values
             heads = list(enumerate(self.heads, FIRST_HEAD))
             usual, guesses = heads[: len(USUAL_HEADS)], heads[len(USUAL_HEADS) :]
             guesses = [
@@ -144,14 +156,14 @@ class Course:
                     starts.append(len(cells))
                     cells += [-1, *(rows[row] * width + column for row, column in choice.values())]
                     right += [nothing, *options]
-                    weights.append(dialogue.lesson.weight)
-            if dialogue.lesson.tracked:
+                    weights.append(dialogue.dataset.weight)
+            if dialogue.dataset.tracked:
                 chains += _chains([example for example, _ in dialogue.turns], wants, starts)
         numbers = self._rows[np.concatenate([evidence.features for evidence in turns])]
         amounts = np.concatenate([evidence.weights for evidence in turns]) * (numbers > 0)
         features, columns = np.unique(numbers, return_inverse=True)
         shape = len(turns) + len(turn_of_candidate), len(features)
-        bags = csr_array((amounts, (np.concatenate(row_of_feature), columns)), shape, np.float32)
+        bags = Bags(np.concatenate(row_of_feature), columns, amounts.astype(np.float32), shape)
         owners = np.array(turn_of_candidate, np.intp)
         spoken = np.array([evidence.spoken for evidence in turns])
         return Batch(

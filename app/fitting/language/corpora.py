@@ -1,4 +1,4 @@
-"""Labelled dialogues, in the form that `POST /v1/track` takes, as lessons."""
+"""Labelled dialogues, in the form that `POST /v1/track` takes, as datasets."""
 
 import copy
 import random
@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 from app.dialogue.belief.prompt import Prompt
 from app.dialogue.state import DialogueState
-from app.english.reading.lexicon import REFERENCE
-from app.fitting.language.examples import Example, Lesson
+from app.fitting.language.examples import Dataset, Example
 from app.turns.replay import note_system_turn
 from app.understanding.choices import Meaning
+from app.understanding.mentions import REFERENCE
 from cicerone.acts import DONTCARE, MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, THIS, Act, canonical
 from cicerone.corpus import labelled_slots
 from cicerone.wire.dialogues import CorpusDialogue, CorpusTurn, Label
@@ -43,7 +43,7 @@ CUES = {
 PLAIN_CUES = {"bye": re.compile(r"\b(good ?)?bye\b"), "thankyou": re.compile(r"\bthank")}
 
 
-def lessons(dialogues: Sequence[CorpusDialogue], rng: random.Random) -> list[Lesson]:
+def datasets(dialogues: Sequence[CorpusDialogue], rng: random.Random) -> list[Dataset]:
     town = town_of(dialogues)
     # Where a corpus has `deny` at all, it labels too few of the refusals to rule any out.
     labelled = {act.act for _, label in _labelled(dialogues) for act in label.acts} - {"deny"}
@@ -58,14 +58,14 @@ def lessons(dialogues: Sequence[CorpusDialogue], rng: random.Random) -> list[Les
         if e.said.text
     }
     return [
-        Lesson(town, recorded, 1.0 if spoken else 2.0, tracked=whole),
-        Lesson(
+        Dataset(town, recorded, 1.0 if spoken else 2.0, tracked=whole),
+        Dataset(
             town,
             [[_live(e, Utterance(asr=_thinned(e.said.asr, rng)))] for e in spoken],
             0.5,
             support=0,
         ),
-        Lesson(
+        Dataset(
             town,
             [[_live(e, Utterance(text=e.said.text))] for e in transcripts.values()],
             0.5,

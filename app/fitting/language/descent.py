@@ -10,7 +10,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import block_diag
 
 from app.fitting.language.batches import Batch, Chain
 from app.understanding.model import STEP, Floats, Network
@@ -65,9 +64,10 @@ def extended(network: Network, features: int, columns: int) -> Network:
 def averaged(members: Sequence[Network]) -> Network:
     """One wide network that gives the members' mean scores, ready to serve."""
     embeddings = np.hstack([member.embeddings for member in members])
+    contexts = [[one.context * (one is other) for other in members] for one in members]
     return Network(
         np.round(embeddings / STEP).clip(-127, 127).astype(np.int8),
-        block_diag(*(member.context for member in members)),
+        np.block(contexts),
         np.vstack([member.output for member in members]) / np.float32(len(members)),
         np.mean([member.bias for member in members], axis=0),
     )
@@ -101,9 +101,8 @@ def _gradients(
     def dropout(shape: tuple[int, ...], share: float | Doubles) -> Floats:
         return np.asarray((rng.random(shape, np.float32) >= share) / (1 - share), np.float32)
 
-    bags = batch.bags.copy()
     shares = np.where(batch.spoken, settings.spoken_dropout, settings.typed_dropout)
-    bags.data *= dropout(bags.data.shape, np.repeat(shares, np.diff(bags.indptr)))
+    bags = batch.bags.matrix(dropout(batch.bags.rows.shape, shares[batch.bags.rows]))
     hidden = bags @ network.embeddings[batch.features]
     owner = batch.turn_of_candidate
     turns = len(hidden) - len(owner)

@@ -46,7 +46,7 @@ def _says(act: Act, meaning: Meaning) -> bool:
 
 
 @dataclass(slots=True)
-class Lesson:
+class Dataset:
     """Examples from one town."""
 
     town: Town

@@ -11,7 +11,7 @@ from app.dialogue.state import DialogueState, PlainAct
 from app.english.glossary import glossary
 from app.english.reading.spotting import Spotter
 from app.english.words import PUNCTUATION, english, split
-from app.fitting.language.examples import Example, Lesson
+from app.fitting.language.examples import Dataset, Example
 from cicerone.acts import DONTCARE, THIS, Act
 from cicerone.wire.turns import ScoredText, Utterance
 from tourist_db.demo import demo_venues
@@ -46,9 +46,9 @@ class _Draft:
     """Each phrase that was drawn from a pool, and that pool."""
 
 
-def generated(count: int, rng: random.Random) -> list[Lesson]:
+def generated(count: int, rng: random.Random) -> list[Dataset]:
     odd = count // 5
-    return [_Generator(rng, False).lesson(count - odd), _Generator(rng, True).lesson(odd)]
+    return [_Generator(rng, False).dataset(count - odd), _Generator(rng, True).dataset(odd)]
 
 
 class _Generator:
@@ -115,9 +115,9 @@ class _Generator:
             ],
         } | {service: services[service][:5] for service in ("taxi", "weather", "transport")}
 
-    def lesson(self, count: int) -> Lesson:
+    def dataset(self, count: int) -> Dataset:
         examples = islice(filter(None, (self.example() for _ in repeat(None))), count)
-        return Lesson(self.town, [[example] for example in examples], support=0.375)
+        return Dataset(self.town, [[example] for example in examples], support=0.375)
 
     def example(self) -> Example | None:
         """None where the words around a phrase have changed what it stands for."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from app.dialogue.state import DialogueState, Errand, PlainAct
 from app.fitting.language.corpora import CUES, plain_acts, silent_on
-from app.fitting.language.examples import Example, Lesson
+from app.fitting.language.examples import Dataset, Example
 from app.understanding.choices import Meaning
 from cicerone.acts import DONTCARE, Act
 from cicerone.errors import Invalid
@@ -67,7 +67,7 @@ def _opens_on_topic(log: Dialogue) -> bool:
     )
 
 
-def lesson(dialogues: list[Dialogue]) -> Lesson:
+def dataset(dialogues: list[Dialogue]) -> Dataset:
     seen = Counter(found for log in dialogues for found in constraints(log[-1]))
     usual = sorted(found for found, count in seen.items() if count > 1 and found[2] != DONTCARE)
     venues = [
@@ -79,7 +79,7 @@ def lesson(dialogues: list[Dialogue]) -> Lesson:
     for _, slot, value in usual:
         values.setdefault(slot, []).append(value)
     examples = [[example] for log in dialogues for example in _examples(log)]
-    return Lesson(Town("cambridge", venues, values), examples, 0.7)
+    return Dataset(Town("cambridge", venues, values), examples, 0.7)
 
 
 def _examples(log: Dialogue) -> Iterator[Example]:

@@ -10,16 +10,17 @@ import numpy as np
 
 from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState
+from app.english.language import english_parser
 from app.fitting.language import corpora, descent, multiwoz
-from app.fitting.language.batches import Course
+from app.fitting.language.batches import TrainingSet
 from app.fitting.language.descent import Settings
-from app.fitting.language.examples import Lesson
+from app.fitting.language.examples import Dataset
 from app.fitting.language.generating import generated
 from app.fitting.tracker import fit_weights
 from app.turns.replay import heard_after, replay
 from app.understanding.choices import FIRST_HEAD, USUAL_HEADS
 from app.understanding.model import AT_FACE_VALUE, LanguageModel, load_model
-from app.understanding.parser import Listener
+from app.understanding.parser import Parser
 from cicerone.acts import ScoredActs
 from cicerone.corpus import read_corpus, score
 from cicerone.errors import Invalid
@@ -30,7 +31,7 @@ Report = Callable[[str], object]
 FROM_NOTHING = Settings()
 FURTHER = Settings(epochs=6, rate=0.004, generated=8_000)
 """For teaching the shipped model more. The generated sentences keep it from forgetting."""
-MIN_LESSON_TURNS = 1_000
+MIN_DATASET_TURNS = 1_000
 """A smaller corpus is repeated up to this size, lest the generated sentences drown it."""
 MIN_CALLS = 400
 """With fewer recorded calls than this, the tracker's weights are left as they are."""
@@ -42,18 +43,18 @@ def refit(
 ) -> LanguageModel:
     settings = replace(FROM_NOTHING if fresh else FURTHER, seed=seed)
     rng = random.Random(seed)
-    lessons: list[Lesson] = []
+    datasets: list[Dataset] = []
     calls: list[CorpusDialogue] = []
     for path in paths:
         if path.suffix == ".zip":
-            lessons.append(multiwoz.lesson(multiwoz.read(path)[0]))
+            datasets.append(multiwoz.dataset(multiwoz.read(path)[0]))
             continue
         dialogues = _labelled(path)
-        lessons += [_repeated(lesson) for lesson in corpora.lessons(dialogues, rng)]
+        datasets += [_repeated(dataset) for dataset in corpora.datasets(dialogues, rng)]
         calls += [d for d in dialogues if any(turn.asr and turn.label for turn in d.turns)]
     checks = _labelled(calibration) if calibration else None
-    lessons += generated(settings.generated, rng)
-    model = _train(lessons, None if fresh else load_model(), settings, report)
+    datasets += generated(settings.generated, rng)
+    model = _train(datasets, None if fresh else load_model(), settings, report)
     if len(calls) >= MIN_CALLS:
         model.spoken = _tracker_weights(calls, fresh, settings, report)
     if checks:
@@ -68,19 +69,21 @@ def _labelled(path: Path) -> list[CorpusDialogue]:
     return dialogues
 
 
-def _repeated(lesson: Lesson) -> Lesson:
-    turns = sum(map(len, lesson.dialogues))
-    return replace(lesson, repeats=math.ceil(MIN_LESSON_TURNS / max(turns, 1)))
+def _repeated(dataset: Dataset) -> Dataset:
+    turns = sum(map(len, dataset.dialogues))
+    return replace(dataset, repeats=math.ceil(MIN_DATASET_TURNS / max(turns, 1)))
 
 
 def _train(
-    lessons: Sequence[Lesson], start: LanguageModel | None, settings: Settings, report: Report
+    datasets: Sequence[Dataset], start: LanguageModel | None, settings: Settings, report: Report
 ) -> LanguageModel:
-    report(f"Reading {sum(len(d) for lesson in lessons for d in lesson.dialogues):,} turns")
-    course = Course(lessons, start.rows if start else [""], start.heads if start else USUAL_HEADS)
-    batches = course.batches(random.Random(settings.seed))
+    report(f"Reading {sum(len(d) for dataset in datasets for d in dataset.dialogues):,} turns")
+    training_set = TrainingSet(
+        datasets, start.rows if start else [""], start.heads if start else USUAL_HEADS
+    )
+    batches = training_set.batches(random.Random(settings.seed))
     rngs = [np.random.default_rng(settings.seed + number) for number in range(settings.members)]
-    shape = len(course.features), FIRST_HEAD + len(course.heads)
+    shape = len(training_set.features), FIRST_HEAD + len(training_set.heads)
     if start:
         members = [descent.extended(start.network, *shape)]
     else:
@@ -89,7 +92,9 @@ def _train(
         report(f"Fitting network {number} of {len(members)}")
         descent.descend(member, batches, settings, rngs[number - 1])
     weights = start.spoken if start else AT_FACE_VALUE
-    return LanguageModel(course.features, course.heads, descent.averaged(members), weights)
+    return LanguageModel(
+        training_set.features, training_set.heads, descent.averaged(members), weights
+    )
 
 
 def _tracker_weights(
@@ -100,14 +105,14 @@ def _tracker_weights(
     # Where ids start with the caller, sorting keeps each caller on one side.
     calls = sorted(calls, key=lambda dialogue: dialogue.id)
     cut = round(len(calls) * (1 - HELD_OUT_SHARE))
-    lessons = corpora.lessons(calls[:cut], random.Random(settings.seed))
+    datasets = corpora.datasets(calls[:cut], random.Random(settings.seed))
     stand_in = _train(
-        lessons, None if fresh else load_model(), replace(settings, members=1), report
+        datasets, None if fresh else load_model(), replace(settings, members=1), report
     )
-    listener = Listener(corpora.town_of(calls), stand_in)
-    heard = [_understood(listener, dialogue) for dialogue in calls[cut:]]
+    parser = english_parser(corpora.town_of(calls), stand_in)
+    heard = [_understood(parser, dialogue) for dialogue in calls[cut:]]
     start = replace(stand_in.spoken, temper=1.0)
-    fitted = fit_weights(listener.town, calls[cut:], heard, start, sweeps=2)
+    fitted = fit_weights(parser.town, calls[cut:], heard, start, sweeps=2)
     return fitted if fresh else replace(fitted, temper=stand_in.spoken.temper)
 
 
@@ -115,19 +120,19 @@ def _words(dialogue: CorpusDialogue) -> list[RecordedTurn]:
     return [RecordedTurn(system=t.system, text=t.text, asr=t.asr) for t in dialogue.turns]
 
 
-def _understood(listener: Listener, dialogue: CorpusDialogue) -> list[list[ScoredActs]]:
+def _understood(parser: Parser, dialogue: CorpusDialogue) -> list[list[ScoredActs]]:
     state, heard = DialogueState("", ""), []
     for turn in _words(dialogue):
-        [(n_best, _)] = listener.understand([heard_after(state, listener.town, turn)])
-        heard.append(n_best or [])
+        [parse] = parser.parse([heard_after(state, parser.town, turn)])
+        heard.append(parse.n_best or [])
     return heard
 
 
 def _temper(model: LanguageModel, dialogues: Sequence[CorpusDialogue]) -> float:
     """The power of the goals' probabilities that calibrates the top goal's best."""
     model.spoken = replace(model.spoken, temper=1.0)
-    listener = Listener(corpora.town_of(dialogues), model)
-    beliefs = replay(listener, list(map(_words, dialogues)))
+    parser = english_parser(corpora.town_of(dialogues), model)
+    beliefs = replay(parser, list(map(_words, dialogues)))
     goals = [belief.hypotheses for tracked in beliefs for belief in tracked]
     untempered = [[goal.probability for goal in ranked] for ranked in goals]
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.dialogue.state import DialogueState
+from app.english.language import english_parser
 from app.turns.pipeline import AdmittedTurn, answer_turns
-from app.understanding.parser import Listener
 from benchmarks.rig.servers import ROOT
 from cicerone import Act, ScoredActs, Turn
 from cicerone.acts import MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, UNKNOWN, USER_ACTS
@@ -28,8 +28,8 @@ n_bests = st.lists(st.builds(ScoredActs, st.lists(any_act, max_size=3), confiden
 
 
 @pytest.fixture(scope="module")
-def listener(demo):
-    return Listener(demo)
+def parser(demo):
+    return english_parser(demo)
 
 
 def shipped(name):
@@ -39,19 +39,19 @@ def shipped(name):
 POLICIES = {name: shipped(name) for name in ("random", "default-masked", "fill-and-close")}
 
 
-def answer(listener, state, slu, seed):
+def answer(parser, state, slu, seed):
     turn = Turn(slu=slu, include=("belief",), exploration=1.0, seed=seed)
-    return answer_turns([AdmittedTurn(turn, "id", state, listener, POLICIES[state.policy])])[0]
+    return answer_turns([AdmittedTurn(turn, "id", state, parser, POLICIES[state.policy])])[0]
 
 
 @settings(max_examples=300)
 @given(
     st.lists(n_bests, min_size=1, max_size=10), st.sampled_from(list(POLICIES)), st.integers(0, 99)
 )
-def test_beliefs_are_distributions_and_replies_are_true(listener, turns, policy, seed):
+def test_beliefs_are_distributions_and_replies_are_true(parser, turns, policy, seed):
     state = DialogueState("demo", policy)
     for slu in turns:
-        answered = answer(listener, state, slu, seed)
+        answered = answer(parser, state, slu, seed)
         reply, decision = answered.reply, answered.decision
         chances = [hypothesis.probability for hypothesis in reply.belief.hypotheses]
         assert sum(chances) == pytest.approx(1)
@@ -61,12 +61,12 @@ def test_beliefs_are_distributions_and_replies_are_true(listener, turns, policy,
         assert reply.text
         for act in reply.acts:
             if act.act == "inform" and act.slot not in (MATCH_COUNT, MATCH_LIST):
-                venue = listener.town.venue(state.venue)
+                venue = parser.town.venue(state.venue)
                 assert act.value in (venue.values(act.slot) or [UNKNOWN])
         state = msgspec.json.decode(msgspec.json.encode(state), type=DialogueState)
 
 
-def test_state_does_not_grow_with_the_turns(listener):
+def test_state_does_not_grow_with_the_turns(parser):
     state, sizes = DialogueState("demo", "random"), []
     for number in range(600):
         heard = [
@@ -75,6 +75,6 @@ def test_state_does_not_grow_with_the_turns(listener):
             ),
             ScoredActs([Act("deny", "area", f"area {number:03}"), Act("reqalts")], 0.4),
         ]
-        answer(listener, state, heard, number)
+        answer(parser, state, heard, number)
         sizes.append(len(msgspec.json.encode(state)))
     assert max(sizes[300:]) < 1.2 * max(sizes[:300]) < 4000

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from app.understanding.parser import Listener
+from app.english.language import english_parser
 from tests.app.understanding import harbour
 from tourist_db.town import Town
 from tourist_db.venue import Venue
@@ -21,6 +21,6 @@ def two_towns(server, tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def listeners(demo):
+def parsers(demo):
     venues = [Venue(number, facts) for number, facts in enumerate(harbour.venues())]
-    return {"demo": Listener(demo), "seaport": Listener(Town("seaport", venues))}
+    return {"demo": english_parser(demo), "seaport": english_parser(Town("seaport", venues))}

@@ -27,8 +27,8 @@ def test_capitals():
     assert title("McAdam's deli") == "McAdam's deli"
 
 
-def test_goals(listeners):
-    town = listeners["seaport"].town
+def test_goals(parsers):
+    town = parsers["seaport"].town
     goal = {"food": wants.any_of(["thai", "indian"]), "pricerange": wants.none_of(["expensive"])}
     assert goal_phrase(goal, town, many=True) == "Indian or Thai restaurants that are not expensive"
     goal = {

@@ -1,0 +1,1 @@
+"""Fits the tagger. It needs PyTorch, from the extra `tagger`."""

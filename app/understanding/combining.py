@@ -1,0 +1,97 @@
+"""Puts together what the two models make of a turn.
+
+The tagger reads one wording in depth, and finds wishes that no list has. The n-gram model reads a
+whole N-best list, knows how values are misheard, and sees what the guide has just said. So typed
+words go by the tagger, with the n-gram model filling in, and a recogniser's list goes by the n-gram
+model, unless the tagger finds more in it than slots and the list's entries agree on those words.
+"""
+
+from collections.abc import Sequence
+
+from app.understanding.choices import ANY, Meaning
+from app.understanding.evidence import Entry
+from app.understanding.language import Interpretation
+from app.understanding.mentions import USUAL_SLOTS, Sentence
+from app.understanding.scoring import COURTESIES, Chances
+from cicerone.acts import DONTCARE, MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, THIS, WISH, Act
+
+LIKELY = 0.5
+SURE_OF_PLAIN_WORDS = 0.9
+SURE_OF_SPEECH = 0.9
+"""How sure the tagger must be of a recogniser's words, to be believed over the n-gram model."""
+SHORT_SPEECH = 5
+"""Fewer words that make no sense are more likely misheard than off the topic."""
+AGREED = 0.5
+"""The share of a list's confidence that must hold a wish's words."""
+_SCORED_SLOTS = frozenset({*USUAL_SLOTS, MATCH_COUNT, MATCH_LIST, THIS, None})
+
+
+def explains(chances: Chances, sentence: Sentence) -> bool:
+    """Whether the n-gram model has made something of every value that a sentence mentions."""
+    likely = [meaning for meaning, chance in chances.items() if chance > SURE_OF_PLAIN_WORDS]
+    slots = {meaning.slot for meaning in likely} | {"type"}
+    return bool(likely) and all(m.slot in slots for m in sentence.mentions if m.values)
+
+
+def filling_in(chances: Chances, tags: Interpretation) -> Chances:
+    """The wants that the n-gram model has found and that the tags say nothing of."""
+    settled = {
+        (m.slot, sense.values or ANY) for m in tags.settled for sense in (m.sense, *m.rivals)
+    }
+    touched = {act.slot for act in tags.acts}
+    return {
+        meaning: 1.0
+        for meaning, chance in chances.items()
+        if chance > LIKELY and meaning.act in ("inform", "deny") and tags.is_search
+        if meaning.slot not in touched and (meaning.slot, meaning.values) not in settled
+        if meaning.slot not in ("name", "type") or touched <= {None}
+    }
+
+
+def goes_beyond_slots(tags: Interpretation, entries: Sequence[Entry]) -> bool:
+    """Whether the tags of a list's first entry hold more than the n-gram model can find."""
+    beyond = [act for act in tags.acts if act.slot not in _SCORED_SLOTS or act.act == "also"]
+    idle = (
+        not tags.acts
+        or tags.acts == [Act("ack")]
+        or Act("request", OUT_OF_SCOPE, "other") in beyond
+    )
+    if idle:
+        return len(entries[0].sentence.words) > SHORT_SPEECH and tags.confidence >= SURE_OF_SPEECH
+    return tags.confidence >= SURE_OF_SPEECH and any(_is_agreed(act, entries) for act in beyond)
+
+
+def of_speech(
+    tags: Interpretation, chances: Chances, entries: Sequence[Entry]
+) -> tuple[list[Act], Chances]:
+    """The tags' acts that the list bears out, and the wants to take from the n-gram model.
+
+    Where both have a want of one slot, the n-gram model has the better idea of its value.
+    """
+    wanted = {act.slot for act in tags.acts if act.act == "inform"} - {"type", "name"}
+    wanted &= {m.slot for m, chance in chances.items() if m.act == "inform" and chance > LIKELY}
+    if Act("also") in tags.acts:
+        wanted = set()
+    wanted |= {meaning.slot for meaning in filling_in(chances, tags)}
+    acts = [a for a in tags.acts if not (a.act == "inform" and a.slot in wanted)]
+    return [act for act in acts if _is_agreed(act, entries)], {
+        m: chance for m, chance in chances.items() if m.act == "inform" and m.slot in wanted
+    }
+
+
+def taught(chances: Chances, shipped: Chances) -> list[Meaning]:
+    """What an operator's own model hears in a turn, and the shipped one does not."""
+    return [
+        meaning
+        for meaning, chance in chances.items()
+        if chance > LIKELY > shipped.get(meaning, 0.0) and meaning.act not in COURTESIES
+    ]
+
+
+def _is_agreed(act: Act, entries: Sequence[Entry]) -> bool:
+    """A wish in the visitor's own words has to be in most of the list; other acts pass."""
+    if not (act.slot or "").startswith(WISH) or act.value == DONTCARE:
+        return True
+    own = set((act.value or "").lower().split()).intersection(entries[0].sentence.words)
+    held = sum(entry.confidence for entry in entries if own.issubset(entry.sentence.words))
+    return held >= AGREED * sum(entry.confidence for entry in entries)

@@ -1,0 +1,180 @@
+"""What is written of each venue, cut into passages and indexed by term."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from concurrent.futures import Future, wait
+from enum import IntEnum
+from functools import lru_cache, reduce
+from threading import Thread
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec import Struct
+
+from cicerone.arrays import Indices
+from tourist_db.meaning.concepts import UNREAD_SLOTS
+from tourist_db.meaning.encoder import Vectors, encoder
+from tourist_db.meaning.likeness import WORD_VECTORS
+from tourist_db.meaning.terms import DENIED, sentences, stated_terms, terms
+from tourist_db.town import Town
+from tourist_db.venue import Venue
+
+MAX_FACT_LENGTH = 40
+"""A longer value is read as prose."""
+MAX_PROSE_LENGTH = 3_000
+GIST_WORDS = 24
+PATIENCE = 0.5
+"""The seconds that a turn waits for an index: enough for a town of a few hundred venues."""
+FEW_VENUES = 3_000
+"""In a larger town, a word that only one venue has is matched by its spelling alone, and
+venues have no vectors of their own."""
+REMEMBERED_WISHES = 48
+Result = TypeVar("Result")
+_ROMANCE = frozenset({"de", "del", "di", "du", "des", "della", "do", "da"})
+"""A name with one of these starts with what its bearer is. An English one ends with it."""
+_NOWHERE = np.empty(0, np.int32)
+
+
+class Source(IntEnum):
+    """Where a passage comes from, the weakest evidence first."""
+
+    PROSE = 0
+    NAME = 1
+    FACT = 2
+
+
+class Passage(Struct, gc=False):
+    source: Source
+    slot: str
+    text: str
+    terms: frozenset[str]
+
+
+def passages(venue: Venue) -> Iterator[Passage]:
+    """A venue's name, each of its short facts, and each sentence of its longer ones."""
+    for slot in venue.facts:
+        for value in () if slot in UNREAD_SLOTS else venue.values(slot):
+            if slot == "name":
+                yield Passage(Source.NAME, slot, value, _name_terms(value))
+            elif len(value) <= MAX_FACT_LENGTH and slot != "description":
+                yield _fact(slot, value)
+            else:
+                for sentence in sentences(value[:MAX_PROSE_LENGTH]):
+                    yield Passage(Source.PROSE, slot, sentence, frozenset(stated_terms(sentence)))
+
+
+def _name_terms(name: str) -> frozenset[str]:
+    words, lower = terms(name), name.lower()
+    last = terms(lower.partition(" of ")[0].partition(",")[0])[-1:]
+    heads = words[:1] if _ROMANCE.intersection(lower.split()) else last
+    return frozenset([*words, *map(head_term, heads)])
+
+
+def head_term(word: str) -> str:
+    """The term of a name that says its bearer is this. Palace and palacio share theirs."""
+    return f"={word[:5]}"
+
+
+@lru_cache(8_192)
+def _fact(slot: str, value: str) -> Passage:
+    if value.lower() in ("yes", "no"):
+        mark = DENIED if value.lower() == "no" else ""
+        return Passage(Source.FACT, slot, value, frozenset(mark + term for term in terms(slot)))
+    plain = terms(value)
+    free_of = bool(plain) and plain[-1].endswith("-free")
+    return Passage(Source.FACT, slot, value, frozenset(plain if free_of else stated_terms(value)))
+
+
+class PassageIndex:
+    """Passages are numbered in the order of their venues, and then of `passages`."""
+
+    def __init__(self, venues: Sequence[Venue]) -> None:
+        holders: dict[str, array[int]] = defaultdict(lambda: array("i"))
+        owners, sources = array("i"), array("b")
+        for index, venue in enumerate(venues):
+            for passage in passages(venue):
+                for term in passage.terms:
+                    holders[term].append(len(owners))
+                owners.append(index)
+                sources.append(passage.source)
+        self._holders = dict(holders)
+        self.venue_count = len(venues)
+        self.owners, self.sources = np.asarray(owners), np.asarray(sources)
+        """For each passage: the index of its venue, and its `Source`."""
+
+    def holding(self, *wanted: str) -> Indices:
+        """The passages that hold all of these terms."""
+        found = [np.asarray(self._holders.get(term, _NOWHERE)) for term in wanted] or [_NOWHERE]
+        return reduce(lambda some, more: np.intersect1d(some, more, assume_unique=True), found)
+
+    def vocabulary(self) -> list[str]:
+        """The terms worth a vector, the commonest first."""
+        least = 1 if self.venue_count <= FEW_VENUES else 2
+        counts = {t: len(held) for t, held in self._holders.items() if t.isalpha() and t[2:]}
+        return sorted((t for t in counts if counts[t] >= least), key=lambda t: -counts[t])
+
+
+class Texts:
+    """A town's index of passages, made on a thread of its own when it is first wanted.
+    Get it as `town.part(Texts)`.
+
+    Until it is ready, that of the town's last revision stands in. An old index can only misjudge
+    which venue to offer: what is said of a venue is read from the venue itself.
+    """
+
+    def __init__(self, town: Town) -> None:
+        self._venues = town.venues
+        self._index: PassageIndex | None = None
+        self._made: Future[None] | None = None
+        self._results: dict[Hashable, Any] = {}
+        self.gists: Vectors | None = None
+        """In a town of `FEW_VENUES`, a vector for each: of its name, kinds and first sentence."""
+        self._gist_of: dict[str, Vectors] = {}
+
+    def revised(self, town: Town) -> "Texts":
+        texts = Texts(town)
+        texts._index, texts.gists, texts._gist_of = self._index, self.gists, self._gist_of
+        return texts
+
+    def prepare(self) -> Future[None]:
+        """Start on the index and its words' vectors, unless that has been done."""
+        if self._made is None:
+            self._made = Future()
+            Thread(target=self._make, args=[self._made], name="texts", daemon=True).start()
+        return self._made
+
+    def index(self) -> PassageIndex | None:
+        if self._made is None:
+            small = len(self._venues) <= FEW_VENUES
+            wait([self.prepare()], PATIENCE if small or self._index is None else 0)
+        return self._index
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Result]) -> Result:
+        """A result that rests on the index. It is kept only once the index is whole."""
+        result: Result | None = self._results.get(key)
+        if result is None:
+            whole = self._made is not None and self._made.done()
+            result = work_out()
+            if len(self._results) >= REMEMBERED_WISHES:
+                self._results = {}
+            if whole:
+                self._results[key] = result
+        return result
+
+    def _make(self, made: Future[None]) -> None:
+        self._index = PassageIndex(self._venues)
+        if 0 < len(self._venues) <= FEW_VENUES:
+            texts = [_gist(venue) for venue in self._venues]
+            new = [text for text in texts if text not in self._gist_of]
+            known = self._gist_of | dict(zip(new, encoder().vectors(new), strict=True))
+            self.gists = np.array([known[text] for text in texts])
+            self._gist_of = dict(zip(texts, self.gists, strict=True))
+        WORD_VECTORS.learn(self._index.vocabulary())
+        made.set_result(None)
+
+
+def _gist(venue: Venue) -> str:
+    kinds = [value for slot in ("category", "type", "food") for value in venue.values(slot)]
+    opening = venue.first("description").split()[:GIST_WORDS]
+    return f"{venue.name}, {', '.join(kinds)}. {' '.join(opening)}"
