@@ -10,16 +10,19 @@ from app.dialogue.events_told import EventsTold, Outcome
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
 from app.dialogue.state import MAX_REMEMBERED_VENUES, EventSearch, EventShown
-from cicerone.acts import DONTCARE, EVENTS, EVENTS_WHEN, UNKNOWN, Act
+from cicerone.acts import DONTCARE, EVENTS, EVENTS_WHEN, QUESTION, UNKNOWN, Act
 from tourist_db import moments
 from tourist_db.events.editing import is_orphaned, on_offer, venue_of
 from tourist_db.events.programme import Showing
 from tourist_db.events.subjects import subject_of
 from tourist_db.events.timing import Occurrence
 from tourist_db.town import Town
-from tourist_db.vocabulary import HOURS, NEAR
+from tourist_db.vocabulary import HOURS, NEAR, OPEN
+from tourist_db.wants import AnyOf
 
 AT_ONCE = 3
+ANY_SIGHT = "attraction"
+"""The type that "something to do" is read as."""
 PLACE_SLOTS = ("name", NEAR, "area", "place")
 ASKED_OF_AN_EVENT = {
     "price": "price", "pricerange": "price", "entrance fee": "price", HOURS: "time",
@@ -30,7 +33,7 @@ ASKED_OF_AN_EVENT = {
 
 def whats_on(now: Situation) -> Move | None:
     observation, last = now.observation, now.state.events
-    if not (last or observation.questions):
+    if not (last or observation.questions or observation.wishes):
         return None
     request, when = observation.request_for(EVENTS), observation.request_for(EVENTS_WHEN)
     if last and not now.state.speaks_of_events:
@@ -40,8 +43,12 @@ def whats_on(now: Situation) -> Move | None:
         # "What's on tonight?", and then "any comedy?"
         time = when.value if when else last.when if last and subject else None
         return _search(now, EventSearch(subject, time, _places(now)))
+    if move := _wish_for_a_day(now):
+        return move
     if last is None:
         return None
+    if (question := observation.request_for(QUESTION)) and _is_a_kind(question.value or ""):
+        return _search(now, EventSearch((question.value or "").rstrip("?"), last.when))
     if when:
         return _search(now, EventSearch(last.subject, when.value, last.places))
     if observation.chance_of("repeat") >= LIKELY and last.shown:
@@ -51,6 +58,28 @@ def whats_on(now: Situation) -> Move | None:
     if wants_more and observation.chance_of("inform") < LIKELY and not now.questions:
         return _search(now, last)
     return _follow_up(now, last)
+
+
+def _wish_for_a_day(now: Situation) -> Move | None:
+    """Events answer "something for children on Saturday" best, if any is sure to fit."""
+    observation = now.observation
+    if len(observation.wishes) != 1 or not now.town.programme.entries:
+        return None
+    [wish], wanted = observation.wishes, _wanted(now)
+    asked = observation.request_for(OPEN)
+    day, kind = wanted.get(OPEN) or (asked and asked.value), wanted.get("type", ANY_SIGHT)
+    is_vague = kind == ANY_SIGHT or isinstance(kind, AnyOf)
+    if not (wish.wanted and is_vague and isinstance(day, str) and moments.parse(day)):
+        return None
+    if wanted.keys() & {"name", "food", "category"} or not _is_a_kind(wish.words):
+        return None
+    move = _search(now, EventSearch(wish.words, day, _places(now)))
+    return move if move.events and move.events.outcome == "fit" else None
+
+
+def _is_a_kind(words: str) -> bool:
+    subject = subject_of(words)
+    return bool(subject.kinds) and not subject.words
 
 
 def _wanted(now: Situation) -> dict[str, object]:

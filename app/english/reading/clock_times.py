@@ -26,8 +26,6 @@ class ClockTime(Struct, gc=False):
     """Where its words end."""
     half: str = ""
     """`am`, `pm`, `24` for the 24-hour clock, or empty if it could be either."""
-    is_marked: bool = False
-    """It is more than a bare number, which might count people or stars."""
 
     def minute(self, likely_from: int) -> int:
         """Minutes from midnight; if it could be either half, the first from `likely_from` on."""
@@ -50,12 +48,12 @@ def read_clock(words: Sequence[str], at: int, in_range: bool) -> ClockTime | Non
     if time is None or time.hour > 24 or time.minutes > 59:
         return None
     while time.end < len(words) and words[time.end] in _SUFFIXES:
-        time.end, time.is_marked = time.end + 1, True
+        time.end += 1
     for length in (4, 3, 2, 1):
         said = tuple(words[time.end : time.end + length])
         if len(said) == length and said in _HALVES:
             time.half = _HALVES[said] if 0 < time.hour <= 12 else "24"
-            time.end, time.is_marked = time.end + length, True
+            time.end += length
             break
     return time
 
@@ -76,7 +74,7 @@ def _minutes_first(words: Sequence[str], at: int) -> ClockTime | None:
     sign = _SIGNS.get(_word(words, at))
     if not (sign or word == "half") or not (time := _hour(words, at + bool(sign))):
         return None
-    time.minutes, time.is_marked = minutes * (sign or 1), True
+    time.minutes = minutes * (sign or 1)
     return time
 
 
@@ -87,8 +85,8 @@ def _hour_first(words: Sequence[str], at: int) -> ClockTime | None:
     if not mark and word.isdecimal() and len(word) in (3, 4):
         hour, minutes = word[:-2], word[-2:]
     if len(minutes) == 2 and len(hour) <= 2 and (hour + minutes).isdecimal():
-        return ClockTime(int(hour), int(minutes), at + 1, _half(int(hour), hour), bool(mark))
-    if (time := _hour(words, at)) and not time.is_marked:
+        return ClockTime(int(hour), int(minutes), at + 1, _half(int(hour), hour))
+    if (time := _hour(words, at)) and words[time.end - 1] not in _NAMED:
         after = time.end + (_word(words, time.end) in ("oh", "o", "zero", "h"))
         count = time_words().number(words, after)
         if count and not count.is_ordinal and count.value < 60:
@@ -101,7 +99,7 @@ def _hour_first(words: Sequence[str], at: int) -> ClockTime | None:
 def _hour(words: Sequence[str], at: int) -> ClockTime | None:
     at += _word(words, at) in ("12", "twelve") and _word(words, at + 1) in _NAMED
     if (word := _word(words, at)) in _NAMED:
-        return ClockTime(_NAMED[word], 0, at + 1, "24", True)
+        return ClockTime(_NAMED[word], 0, at + 1, "24")
     hour = time_words().number(words, at)
     if hour is None or hour.is_ordinal:
         return None

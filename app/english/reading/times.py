@@ -5,8 +5,6 @@ The result is a form that `tourist_db.moments.resolve` takes, so reading needs n
 
 from collections.abc import Sequence
 
-from msgspec import Struct
-
 from app.english.reading.clock_times import NOON, ClockTime, in_the_night_after, read_clock
 from app.english.reading.time_words import time_words
 from app.english.words import split
@@ -25,13 +23,6 @@ _UNREAD = frozenset({"yesterday", "last", "ago", "except", "after", "before", "w
 """Left over, one of these would change the meaning of the rest."""
 _MINUTES = {"minute": 1, "minutes": 1, "mins": 1, "hour": 60, "hours": 60, "hrs": 60}
 _DAYS = {"day": 1, "days": 1, "week": 7, "weeks": 7}
-_ALSO_PLAIN_WORDS = frozenset({"sun", "sat", "wed", "mon", "may", "march", "mar", "early"})
-
-
-class TimeFound(Struct, frozen=True):
-    value: str
-    """If it can't be read, the words themselves: the guide then says that it can't tell."""
-    places: set[int]
 
 
 def read_time(words: str | Sequence[str]) -> str | None:
@@ -43,27 +34,18 @@ def read_time(words: str | Sequence[str]) -> str | None:
     ('today+2', None)
     """
     text = words if isinstance(words, str) else " ".join(words)
-    scan = _Scan(split(text)[:MAX_WORDS], only_time=True)
+    scan = _Scan(split(text)[:MAX_WORDS])
     left = (at for at in range(len(scan.words)) if at not in scan.places)
     if any(scan.words[at] in _UNREAD or scan.words[at][0].isdigit() for at in left):
         return None
     return scan.value()
 
 
-def find(words: Sequence[str], start: int, end: int) -> TimeFound | None:
-    """The time that is named among other words."""
-    scan = _Scan(words[start:end][:MAX_WORDS], only_time=False)
-    if not scan.places:
-        return None
-    value = scan.value() or " ".join(scan.words[min(scan.places) : max(scan.places) + 1])
-    return TimeFound(value, {start + at for at in scan.places})
-
-
 class _Scan:
     """One pass over some words, which notes each day, part of the day and clock time."""
 
-    def __init__(self, words: Sequence[str], only_time: bool) -> None:
-        self.words, self._only_time = words, only_time
+    def __init__(self, words: Sequence[str]) -> None:
+        self.words = words
         self.places: set[int] = set()
         self._days: list[str] = []
         self._parts: list[str] = []
@@ -132,8 +114,7 @@ class _Scan:
             month, day_number = sorted((first.value, int(third)))
             if 0 < month <= 12 < day_number <= 31:
                 return self._note_date(month, day_number, at, at + 3)
-        dated = self._word(at - 1) == "the" and self._word(at - 2) in ("on", *WEEKDAYS)
-        if first.is_ordinal and first.value <= 31 and (dated or self._only_time):
+        if first.is_ordinal and first.value <= 31:
             if (phrase := known.phrase(self.words, at)) and phrase.length > 1:
                 return None  # "first thing"
             self._note_day(f"day-{first.value}", at)
@@ -156,9 +137,6 @@ class _Scan:
         if phrase is None or phrase.kind == "months":
             return None
         before = self._word(at - 1)
-        plain = phrase.length == 1 and self.words[at] in _ALSO_PLAIN_WORDS
-        if plain and not self._only_time and before not in ("on", "this", "next", "open"):
-            return None
         if phrase.kind == "now":
             self._now = self._now or phrase.value
         elif phrase.kind == "parts":
@@ -176,11 +154,7 @@ class _Scan:
             link = self._word(at - 2)
         is_second = len(self._clocks) == 1 and (link in _THROUGH or self._clocks[0].end == at)
         time = read_clock(self.words, at, in_range=link in ("from", "between"))
-        counts_people = link in ("for", "of") and not self._only_time
-        if time is None or not (
-            time.is_marked
-            or ((link in _LINKS or is_second or self._only_time) and not counts_people)
-        ):
+        if time is None:
             return None
         if is_second:
             self.places.add(at - 1)

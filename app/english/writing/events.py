@@ -45,7 +45,8 @@ def _opening(town: Town, told: EventsTold, today: date) -> str:
     ]
     scope = " ".join([*places, when(search.when or "", today) if is_dated else "coming up"])
     nothing = "nothing" if told.is_first else "nothing else"
-    about = f' for "{search.subject}"' if search.subject else ""
+    subject = search.subject.removeprefix("any ").removeprefix("for ")
+    about = f' for "{subject}"' if subject else ""
     none = f"{unread}I know of {nothing}{about} {scope}"
     return {
         "fit": unread.strip(),

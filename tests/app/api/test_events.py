@@ -130,6 +130,18 @@ def test_more_events_and_other_days(server, fen):
     assert visit.offered == ["Brahms and Schumann"]
 
 
+def test_a_kind_of_event_need_not_be_asked_for_as_one(server, fen):
+    visit = Visit(server)
+    visit(("inform", "wish", "for children"), ("inform", "open", "saturday"))
+    assert visit.offered == ["Story Time"]
+    visit(("request", "question", "any concerts?"))
+    assert visit.offered == ["Brahms and Schumann"]
+    visit(
+        ("inform", "wish", "for children"), ("inform", "open", "sunday"), ("inform", "type", "pub")
+    )
+    assert visit.offered == []
+
+
 def test_events_follow_their_venue_and_go_with_their_town(site, pair, tmp_path):
     client, other = site.client, pair[1].client
     assert "Fen Green" not in str(make_town(site, tmp_path, "marsh").notes)

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.english.reading.times import find, read_time
-from app.english.words import split
+from app.english.reading.times import read_time
 from app.english.writing.opening_hours import tell_hours
 from app.english.writing.times import when
 from tourist_db import moments
@@ -82,13 +81,6 @@ def test_times_are_read(line):
 )
 def test_what_cannot_be_read_is_not_guessed(words):
     assert read_time(words) is None
-
-
-@pytest.mark.parametrize(
-    "words", ["a table for 4", "may we sit in the sun", "the first one", "a 4 star hotel"]
-)
-def test_other_words_are_no_times(words):
-    assert find(split(words), 0, 20) is None
 
 
 def test_holidays_and_nights_are_the_towns_own():
