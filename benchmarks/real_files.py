@@ -19,6 +19,9 @@ from benchmarks.rig.servers import Server
 from benchmarks.visits.towns import SOURCES, Row, Town, fold, words
 
 KINDS = ("name", "place", "price", "description")
+STREET = re.compile(r"^\d+ ([a-z' ]+? (?:street|road|lane|avenue|parade|way|hill|square))\b")
+NO_PLACES = re.compile("event|festival|person|video", re.IGNORECASE)
+"""Types of schema.org that are no venues."""
 QUOTED_WORDS = 5
 MAX_QUESTIONS = 4
 """That the guide may ask before it offers a venue."""
@@ -47,7 +50,7 @@ FILES = {
     "halle": Columns("a place", "phone|contact:phone", "addr:street", description="description"),
     "michelin": Columns("a restaurant", "PhoneNumber", "Location", "", "Price", "Description"),
     "ireland": Columns("a place", "Telephone", "AddressLocality|AddressRegion"),
-    "madrid": Columns("a museum", "TELEFONO", "BARRIO|DISTRITO", "", "", "DESCRIPCION-ENTIDAD"),
+    "madrid": Columns("a place", "TELEFONO", "BARRIO|DISTRITO", "", "", "DESCRIPCION-ENTIDAD"),
     "buenos_aires": Columns("a place", "telefono", "barrio"),
     "swiss": Columns("a place", "telephone", "addressLocality", "", "price", "description"),
     "datatourisme": Columns(
@@ -75,8 +78,8 @@ def nested_rows(path, name):
     paths = sorted(path.iterdir()) if path.is_dir() else [path]
     documents = [json.loads(file.read_bytes()) for file in paths]
     for record in documents if path.is_dir() else documents[0]:
-        cells = dict(reversed([*leaves(record)]))
-        yield Row(next(leaves(record[name]))[1], cells)
+        if not NO_PLACES.search(str(record["@type"])):
+            yield Row(next(leaves(record[name]))[1], dict(reversed([*leaves(record)])))
 
 
 def load(client, data, name):
@@ -91,7 +94,8 @@ def load(client, data, name):
 
 
 def holds(text, part):
-    return f" {' '.join(words(part))} " in f" {' '.join(words(text))} "
+    """Spaces aside, since one file may have both "King s Parade" and "king's parade"."""
+    return "".join(words(part)) in "".join(words(text))
 
 
 def amounts(text):
@@ -140,7 +144,7 @@ class Asker:
         columns = self.columns
         places = [f"in {text.partition(',')[0]}" for text in row.values(columns.place)]
         for address in row.values(columns.address):
-            places += [f"on {street}" for street in re.findall(r"^\d+ ([a-z' ]+)(?:,|$)", address)]
+            places += [f"on {street}" for street in STREET.findall(address)]
         if places:
             where = self.rng.choice(places)
             where = f"on {where[3:]}" if columns.place == "addr:street" else where

@@ -162,8 +162,8 @@ def main():
                 f"{name} turn: {small * 1e6:.0f} us of server CPU in Cambridge, "
                 f"{large * 1e6:.0f} us in the large town, ratio {large / small:.2f}"
             )
-        timed_import(server, path, "import again")
         edit_cost(server)
+        timed_import(server, path, "import again")
 
 
 if __name__ == "__main__":

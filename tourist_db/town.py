@@ -380,7 +380,9 @@ class Town:
     def route(self, venue: Venue, start: str | None, goal: Constraints) -> Route | None:
         """From a value of `near`; without one, from the goal's, the visitor or the centre."""
         near = start or goal.get(NEAR, wants.UNSTATED)
-        if isinstance(near, str) and wants.constrains(near):
+        if near == "centre" and not self.map.is_region:
+            origin, name = self.map.centre, geography.CENTRE
+        elif isinstance(near, str) and wants.constrains(near):
             landmark = self.landmark(near)
             spot = near.removeprefix(geography.NEAREST)
             unnamed = spot if spot in self.programme.places else geography.VISITOR

@@ -1,7 +1,7 @@
 """A town that has followed edits must answer as one that was indexed afresh."""
 
 import random
-from functools import partial
+from functools import partial, reduce
 
 from msgspec.structs import replace
 
@@ -10,6 +10,8 @@ from app.storage.database import Database
 from cicerone.wire.towns import TownSettings
 from tourist_db import editing, store
 from tourist_db.demo import demo_venues
+from tourist_db.meaning.passages import PassageIndex
+from tourist_db.meaning.terms import terms
 from tourist_db.record import TownRecord
 from tourist_db.search import search
 from tourist_db.town import Town
@@ -66,6 +68,21 @@ def test_edits_give_what_a_fresh_index_gives_and_leave_the_old_town_alone():
         if step % 6 == 5:
             assert answers(town) == answers(Town("t", [held[key] for key in sorted(held)]))
     assert answers(first) == before
+
+
+def test_the_index_of_passages_follows_edits():
+    def holders(index):
+        found = (index.owners[index.holding(*terms(word))] for word in ("fire", "wave", "thai"))
+        return [sorted(owners.tolist()) for owners in found]
+
+    town = Town("t", demo_venues()[:40])
+    index = PassageIndex(town.venues)
+    for number, venue in enumerate(town.venues[:12]):
+        changed = replace(venue, facts=venue.facts | {"description": "A fire. Waves."})
+        town = town.revised(*[(venue.id, changed), (venue.id, None)][number % 2])
+        index = reduce(PassageIndex.revised, town.edits, index)
+    assert holders(index) == holders(PassageIndex(town.venues))
+    assert len(holders(index)[1]) == 6
 
 
 def test_a_server_catches_up_with_the_edits_of_another(database_url, tmp_path):

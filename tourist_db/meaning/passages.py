@@ -1,5 +1,6 @@
 """What is written of each venue, cut into passages and indexed by term."""
 
+import copy
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -17,6 +18,7 @@ from tourist_db.meaning.concepts import UNREAD_SLOTS
 from tourist_db.meaning.encoder import Vectors, encoder
 from tourist_db.meaning.likeness import WORD_VECTORS
 from tourist_db.meaning.terms import DENIED, sentences, stated_terms, terms
+from tourist_db.revising import Edit
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
@@ -87,7 +89,8 @@ def _fact(slot: str, value: str) -> Passage:
 
 
 class PassageIndex:
-    """Passages are numbered in the order of their venues, and then of `passages`."""
+    """Passages are numbered in the order of their venues, and then of `passages`. Those of an
+    edited venue come last, and its earlier ones hold no term any more."""
 
     def __init__(self, venues: Sequence[Venue]) -> None:
         holders: dict[str, array[int]] = defaultdict(lambda: array("i"))
@@ -102,6 +105,23 @@ class PassageIndex:
         self.venue_count = len(venues)
         self.owners, self.sources = np.asarray(owners), np.asarray(sources)
         """For each passage: the index of its venue, and its `Source`."""
+
+    def revised(self, edit: Edit) -> "PassageIndex":
+        index = copy.copy(self)
+        holders = index._holders = self._holders.copy()
+        for term in (
+            {t for passage in passages(edit.old) for t in passage.terms} if edit.old else ()
+        ):
+            held = np.asarray(holders[term])
+            holders[term] = array("i", held[self.owners[held] != edit.index].tobytes())
+        added = list(passages(edit.new)) if edit.new else []
+        for number, passage in enumerate(added, len(self.owners)):
+            for term in passage.terms:
+                holders[term] = holders.get(term, array("i")) + array("i", [number])
+        index.owners = np.append(self.owners, np.full(len(added), edit.index, np.int32))
+        index.sources = np.append(self.sources, np.array([p.source for p in added], np.int8))
+        index.venue_count = max(self.venue_count, edit.index + 1)
+        return index
 
     def holding(self, *wanted: str) -> Indices:
         """The passages that hold all of these terms."""
@@ -135,6 +155,10 @@ class Texts:
     def revised(self, town: Town) -> "Texts":
         texts = Texts(town)
         texts._index, texts.gists, texts._gist_of = self._index, self.gists, self._gist_of
+        # A large town follows its edits. A small one is soon indexed again, with its vectors.
+        if self._index and self._made and self._made.done() and len(town.venues) > FEW_VENUES:
+            texts._index = reduce(PassageIndex.revised, town.edits, self._index)
+            texts._made, texts.gists = self._made, None
         return texts
 
     def prepare(self) -> Future[None]:

@@ -152,6 +152,9 @@ class Spotter:
             if len(content) < 2:
                 the_name = before[-1:] == ["the"] and words[match.start] in capitals
                 return "word" if the_name and match.whole and not last else None
+            places = self.lexicon.town.places
+            if match.whole and not indefinite and any(places.find(words[at]) for at in content):
+                return extent  # "Edinburgh Castle" wins over a castle in Edinburgh
             return None if indefinite or (describes and held) else "plain"
         if any(word not in english().known or word in english().proper for word in free):
             return extent

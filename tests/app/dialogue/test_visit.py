@@ -105,6 +105,7 @@ def test_an_errand_that_cannot_be_met_is_not_dropped_in_silence():
         ("inform(place=mill ln)", "Green", "a park on Mill Lane"),
         ("inform(food=thai)", "Lotus", "14 kilometres from the centre"),
         ("inform(name=Lotus) request(description)", "Lotus", '"Fiery curries."'),
+        ("inform(name=Coot) request(distance=centre)", "Coot", "from the centre, to the north"),
         ("inform(name=Maps) request(price)", "Maps", "is free"),
         ("inform(name=Green) request(distance=heron)", "Green", "south. I estimate about 4 min"),
     ],
