@@ -1,6 +1,6 @@
 """Over the socket, in real time: the wait for a reply, and how often a hesitation is cut off.
 
-python -m benchmarks.speech_latency [--utterances 15] [--hesitations 40] [--seed 0] [--verbose]
+python -m benchmarks.speech_latency [--utterances 11] [--hesitations 40] [--seed 0] [--verbose]
 """
 
 import argparse
@@ -70,7 +70,7 @@ def heard_of_hesitant(server, first, second):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--utterances", type=int, default=15)
+    parser.add_argument("--utterances", type=int, default=11)
     parser.add_argument("--hesitations", type=int, default=40)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--verbose", action="store_true")
