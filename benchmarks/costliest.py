@@ -131,10 +131,11 @@ def main():
         for name, make in turns(names):
             started = server.client.say("a cheap thai restaurant in the centre", town=town)
             requests[name] = partial(take, make, {"dialogue_id": started.dialogue_id})
+        firsts = {name: cost(server, send, 1) for name, send in requests.items()}
         costs = {name: cost(server, send, options.repeats) for name, send in requests.items()}
-        header("Request", "CPU")
+        header("Request", "CPU", "The first time, with what it loads")
         for name in sorted(costs, key=costs.get, reverse=True):
-            row(name, f"{1000 * costs[name]:.0f} ms")
+            row(name, f"{1000 * costs[name]:.0f} ms", f"{1000 * firsts[name]:.0f} ms")
         makers = dict(turns(names))
         costliest = max(makers, key=costs.get)
         waits = beside(server, town, partial(take, makers[costliest], {}))

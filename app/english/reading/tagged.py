@@ -47,8 +47,7 @@ class Tagged:
 
     def quote(self, part: Span | Clause) -> str:
         """The words as the visitor wrote them, signs and hyphens included."""
-        tokens = self.text.split()
-        ends = list(accumulate(len(split(token)) for token in tokens))
+        tokens, ends = self.text.split(), self._token_ends
         if ends[-1:] != [len(self.words)]:  # mending the spelling has split or joined words
             return self.phrase(part)
         bounds = zip(tokens, [0, *ends], ends, strict=False)
@@ -74,6 +73,11 @@ class Tagged:
     def acts(self, act: str, slot: str = "", values: tuple[str, ...] = ()) -> list[Act]:
         """One act for each value, with "the same area" and "the first one" worked out."""
         return ground(Meaning(act, slot, values), self.state, self.prompt, self.town)
+
+    @cached_property
+    def _token_ends(self) -> list[int]:
+        """For each token as it was written, the number of words up to its end."""
+        return list(accumulate(len(split(token)) for token in self.text.split()))
 
     @cached_property
     def _phrases(self) -> list[Mention]:
