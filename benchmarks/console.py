@@ -11,6 +11,8 @@ from benchmarks.soak import Typists, chat, multiply_log
 QUERIES = {
     "A page of dialogues": "/v1/review/dialogues",
     "Statistics of them all": "/v1/review/statistics?days=36500",
+    "Asked for most": "/v1/review/requests?days=36500",
+    "Unmet wants": "/v1/review/unmet?days=36500",
     "Least understood phrases": "/v1/review/phrases",
 }
 

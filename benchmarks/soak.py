@@ -64,7 +64,8 @@ def multiply_log(server, copies):
     real = first_id_at(time.time() - 86_400)
     with server.engine().begin() as connection:
         for copy in range(copies):
-            for table, key in ((tables.dialogues, "id"), (tables.turns, "dialogue_id")):
+            for table in (tables.dialogues, tables.turns, tables.shortfalls):
+                key = "id" if table is tables.dialogues else "dialogue_id"
                 earlier = sa.literal(f"00{copy:04x}") + sa.func.substr(
                     table.c[key], 7, type_=sa.Text
                 )

@@ -1,14 +1,15 @@
 """How a town's visitors fared, what they ask for, and what of it is hard to understand."""
 
+import heapq
 import re
 from collections import Counter, defaultdict
 from datetime import date, timedelta
+from itertools import chain
 from statistics import fmean
 from typing import Any, get_args
 
 import sqlalchemy as sa
 
-from app.storage.dialogues import first_id_at
 from app.storage.judging import words_of
 from app.storage.log import decode_said, decode_understood
 from app.storage.review import GROUPS
@@ -20,6 +21,7 @@ UNCLEAR = sa.literal_column("0.5", sa.Double)
 """Written out, as a partial index serves only a query that repeats its condition."""
 TURNS_READ = 5_000
 """Phrases and requests are counted over this many of the latest turns."""
+DIALOGUES_READ = 2_000
 DAY_SECONDS = 86_400
 
 
@@ -70,10 +72,12 @@ def commonest_requests(
     connection: sa.Connection, town: str, since: float, limit: int
 ) -> list[Request]:
     """What the latest turns searched for and asked about, counted once a dialogue."""
+    newest = sa.select(dialogues.c.id).order_by(dialogues.c.id.desc()).limit(DIALOGUES_READ)
+    by_group = (connection.scalars(newest.where(group.holds(town, since))) for group in GROUPS)
+    ids = heapq.nlargest(DIALOGUES_READ, chain.from_iterable(map(list, by_group)))
     query = (
         sa.select(turns.c.dialogue_id, turns.c.understood)
-        .where(turns.c.dialogue_id >= first_id_at(since), turns.c.confidence >= UNCLEAR)
-        .where(_of_town(town))
+        .where(turns.c.dialogue_id.in_(ids), turns.c.confidence >= UNCLEAR)
         .order_by(turns.c.dialogue_id.desc())
         .limit(TURNS_READ)
     )
