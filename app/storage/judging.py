@@ -22,6 +22,7 @@ MAX_WORDS_LENGTH = 200
 MAX_SHORTFALLS = 8
 
 _ASKING = frozenset({"request", "expl-conf", "select"})
+_SEEKING = frozenset({"inform", "deny", "reqalts", "affirm", "negate", "ack"})
 _GIVING = frozenset({"offer", "inform"})
 _QUESTIONS = frozenset({QUESTION, TOWN_QUESTION})
 _REFERRALS = frozenset({PERSON, EMERGENCY})
@@ -90,6 +91,10 @@ def _misses(turn: AnsweredTurn) -> Iterator[Miss]:
             yield Miss("fact", act.slot or words, venue_id)
     if lacking:
         yield Miss("no-match", ", ".join(sorted(lacking)))
+    if any(act.act in _SEEKING for act in heard):  # later replies only repeat how wishes stand
+        for wish in turn.reply.wishes or ():
+            if wish.status != "met":
+                yield Miss("wish", wish.words, venue_id)
 
 
 def _gives_up(act: Act) -> bool:

@@ -58,6 +58,6 @@ def _succeeds_now(database: Database, catalog: Catalog, town: str, phrase: Unmet
     misses = misses_of(as_stored(answer, None))
     if phrase.kind == "not-understood":
         return not any(miss.kind == phrase.kind for miss in misses)
-    if phrase.kind == "fact":  # one of several may have been filled in
-        misses = [miss for miss in misses if miss.kind != "fact" or miss.words == phrase.words]
+    if phrase.kind in ("fact", "wish"):  # one of several may have been mended
+        misses = [miss for miss in misses if miss.kind != phrase.kind or miss.words == phrase.words]
     return not misses and any(act.act in _ANSWERING for act in answer.reply.acts)

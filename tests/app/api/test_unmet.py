@@ -78,6 +78,23 @@ def test_mended_and_dismissed_wants_leave_the_list(site, visit):
     assert site.client.dialogues.statistics(visit.town).endings["unmet"] == 4
 
 
+def test_a_written_answer_mends_a_question_and_a_wish(site, visit):
+    visit(REED, "can we leave our bags with them?")
+    visit("somewhere to eat with a roof terrace")
+    wants = site.client.dialogues.unmet(visit.town)
+    assert sorted(want.kind for want in wants) == ["question", "wish"]
+    notes = [
+        {"venue": "The Reed", "question": "Can we leave our bags?", "text": "Yes, at the bar."},
+        {
+            "venue": "The Eel",
+            "question": "Is there a roof terrace?",
+            "text": "Yes, we have a roof terrace.",
+        },
+    ]
+    site.operator.post(f"/v1/towns/{visit.town}/notes", json=notes).raise_for_status()
+    assert site.client.dialogues.unmet(visit.town) == []
+
+
 def test_the_period_filters_the_list_and_the_export(site, sql, visit):
     old = visit(REED)["summary"]["dialogue_id"]
     visit(REED)
