@@ -8,6 +8,7 @@ from app.dialogue.advice import EMERGENCY, PERSON
 from app.dialogue.state import DialogueState
 from app.storage.tables import Outcome
 from cicerone.acts import (
+    LANGUAGE,
     OUT_OF_SCOPE,
     QUESTION,
     TOWN_QUESTION,
@@ -17,12 +18,14 @@ from cicerone.acts import (
 )
 from cicerone.wire.review import ShortfallKind
 from cicerone.wire.turns import Decision, Reply, Utterance
+from tourist_db.vocabulary import ORDER
 
 MAX_WORDS_LENGTH = 200
 MAX_SHORTFALLS = 8
 
 _ASKING = frozenset({"request", "expl-conf", "select"})
-_SEEKING = frozenset({"inform", "deny", "reqalts", "affirm", "negate", "ack"})
+_OFFERS = frozenset({"offer", "offer_another"})
+"""The moves at which wishes are judged. Later replies only repeat how they stand."""
 _GIVING = frozenset({"offer", "inform"})
 _QUESTIONS = frozenset({QUESTION, TOWN_QUESTION})
 _REFERRALS = frozenset({PERSON, EMERGENCY})
@@ -79,9 +82,11 @@ def _misses(turn: AnsweredTurn) -> Iterator[Miss]:
         return
     lacking = []
     for act in acts:
-        if act.act == "canthelp" and act.slot == OUT_OF_SCOPE:
+        if act.act == "canthelp" and act.slot == LANGUAGE:
+            yield Miss("declined", f"{LANGUAGE}: {act.value}")
+        elif act.act == "canthelp" and act.slot == OUT_OF_SCOPE:
             if act.value not in _REFERRALS:
-                yield Miss("declined", act.value or words)
+                yield Miss("declined", words if act.value in (None, "other") else str(act.value))
         elif act.act == "canthelp":
             lacking.append(f"{act.slot}: {act.value}" if act.value else words)
         elif act.act == "inform" and act.value == UNKNOWN and act.slot in _QUESTIONS:
@@ -89,9 +94,13 @@ def _misses(turn: AnsweredTurn) -> Iterator[Miss]:
             yield Miss("question", asked or words, venue_id if act.slot == QUESTION else None)
         elif act.act == "inform" and act.value == UNKNOWN:
             yield Miss("fact", act.slot or words, venue_id)
+    # "Anything cheaper?" sets the earlier wishes aside, and is met only by another venue.
+    step = next((act.value for act in heard if (act.act, act.slot) == ("reqalts", ORDER)), None)
+    if step and turn.state.last_action == "answer":
+        lacking.append(f"{ORDER}: {step}")
     if lacking:
         yield Miss("no-match", ", ".join(sorted(lacking)))
-    if any(act.act in _SEEKING for act in heard):  # later replies only repeat how wishes stand
+    elif not step and turn.state.last_action in _OFFERS:
         for wish in turn.reply.wishes or ():
             if wish.status != "met":
                 yield Miss("wish", wish.words, venue_id)
@@ -105,8 +114,9 @@ def _gives_up(act: Act) -> bool:
 def _went_in_circles(turn: AnsweredTurn, heard: list[Act]) -> bool:
     """Whether the guide asked or offered the same again, though the visitor wanted something."""
     wanted = any(act.act in ("inform", "deny", "reqalts") for act in heard)
-    refused = any(act.act == "canthelp" for act in turn.reply.acts)
-    return turn.state.repeats > 0 and wanted and not refused
+    refused = turn.state.last_action in ("no_match", "no_other", "events", "decline")
+    stepped = any(act.slot == ORDER for act in heard)
+    return turn.state.repeats > 0 and wanted and not refused and not stepped
 
 
 def outcome_after(before: int, turn: AnsweredTurn, misses: list[Miss]) -> Outcome:
@@ -121,4 +131,5 @@ def outcome_after(before: int, turn: AnsweredTurn, misses: list[Miss]) -> Outcom
     acts = {act.act for act in turn.reply.acts}
     if acts & _ASKING:
         return Outcome.WAITING
-    return Outcome.SERVED if acts & _GIVING or before == Outcome.SERVED else Outcome.WAITING
+    gave = acts & _GIVING or turn.state.last_action in _REFERRALS
+    return Outcome.SERVED if gave or before == Outcome.SERVED else Outcome.WAITING

@@ -2,8 +2,16 @@ import pytest
 
 from benchmarks.rig.servers import Server
 from cicerone.errors import NotFound
+from cicerone.wire.turns import ScoredText, Turn
 
 OFFERED = "Tell me about the Willow Pattern"
+
+
+def say(client, text, dialogue_id=None):
+    """Nonsense comes as a recogniser's doubtful guess."""
+    if text.split()[0].lower() in ("blorp", "fnord", "xyzzy"):
+        return client.turn(Turn(dialogue_id=dialogue_id, asr=[ScoredText(text, 0.1)]))
+    return client.turn(Turn(dialogue_id=dialogue_id, text=text))
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +29,7 @@ def reviewed(tmp_path_factory):
         ]:
             reply = client.say()
             for text in words:
-                reply = client.say(text, after=reply)
+                reply = say(client, text, reply.dialogue_id)
             if helped is not None:
                 client.dialogues.feedback(reply.dialogue_id, helped)
         yield server
@@ -61,7 +69,7 @@ def test_the_least_understood_phrases_are_counted_across_spellings(reviewed):
 
 def test_only_an_operator_deletes_a_dialogue_and_then_all_of_it_is_gone(reviewed):
     dialogues = reviewed.client.dialogues
-    dialogue_id = reviewed.client.say("Xyzzy plugh").dialogue_id
+    dialogue_id = say(reviewed.client, "Xyzzy plugh").dialogue_id
     assert reviewed.visitor.delete(f"/v1/dialogues/{dialogue_id}").status_code == 401
     assert "Xyzzy plugh" in [phrase.text for phrase in dialogues.least_understood()]
     dialogues.delete(dialogue_id)

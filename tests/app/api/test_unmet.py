@@ -8,6 +8,7 @@ from app.storage.shortfalls import Phrase, grouped
 from cicerone import Turn
 from cicerone.acts import Act, ScoredActs
 from cicerone.wire.review import UnmetPhrase
+from cicerone.wire.turns import ScoredText
 
 VENUES = b"""name,type,food,area,phone
 The Eel,restaurant,thai,north,
@@ -51,6 +52,8 @@ def test_an_offer_alone_is_no_success(site, visit):
         assert visit(*turns)["summary"]["ending"] == ending
     assert visit(GREEK_NORTH, [("affirm",)])["summary"]["ending"] == "unmet"
     assert site.client.dialogues.statistics(visit.town).inferred_success == 0.25
+    assert visit(REED, [("reqalts", "order", "cheaper")])["summary"]["ending"] == "unmet"
+    assert visit([("request", "language", "fr")], REED)["summary"]["ending"] == "venue"
     requests = site.operator.get("/v1/review/requests", params={"town": visit.town}).json()
     assert {"slot": "phone", "value": None, "dialogues": 2} in requests
 
@@ -63,16 +66,19 @@ def test_mended_and_dismissed_wants_leave_the_list(site, visit):
     assert (shortfall["kind"], shortfall["venue"]) == ("fact", "The Eel")
     visit(EEL, PHONE, PHONE)
     visit(GREEK_NORTH)
-    visit("zxqv blorp")
+    site.client.turn(Turn(town=visit.town, asr=[ScoredText("blorp zib", 0.1)]))
     fact, no_match = ("fact", "phone"), ("no-match", "area: north, food: greek")
-    assert listed().keys() == {fact, no_match, ("not-understood", "zxqv blorp")}
+    assert listed().keys() == {fact, no_match, ("not-understood", "blorp zib")}
     assert listed()[fact].dialogues == 2
 
     town = f"/v1/towns/{visit.town}"
     site.operator.patch(f"{town}/venues/{shortfall['venue_id']}", json={"phone": "0135 1"})
-    site.operator.post(f"{town}/synonyms", json={"food": {"thai": ["zxqv blorp"]}})
-    assert listed().keys() == {no_match}
-    dismissal = {"kind": "no-match", "words": [no_match[1]]}
+    site.operator.post(
+        f"{town}/venues",
+        json={"name": "Ouzo", "type": "restaurant", "food": "greek", "area": "north"},
+    )
+    assert listed().keys() == {("not-understood", "blorp zib")}
+    dismissal = {"kind": "not-understood", "words": ["blorp zib"]}
     site.operator.post("/v1/review/unmet/dismiss", params={"town": visit.town}, json=dismissal)
     assert listed() == {}
     assert site.client.dialogues.statistics(visit.town).endings["unmet"] == 4
@@ -80,7 +86,7 @@ def test_mended_and_dismissed_wants_leave_the_list(site, visit):
 
 def test_a_written_answer_mends_a_question_and_a_wish(site, visit):
     visit(REED, "can we leave our bags with them?")
-    visit("somewhere to eat with a roof terrace")
+    visit("a Thai restaurant in the north with a roof terrace")
     wants = site.client.dialogues.unmet(visit.town)
     assert sorted(want.kind for want in wants) == ["question", "wish"]
     notes = [

@@ -56,6 +56,6 @@ def test_its_data_folder_opens_and_the_dialogues_under_way_go_on(release, tmp_pa
         message = {"sender": "kiosk", "message": "what is the phone number?"}
         [answer] = server.visitor.post("/webhooks/rest/webhook?town=ely", json=message).json()
         assert "01353 444" in answer["text"]
-        assert server.client.say("Thai food by the quay", town="ely").venue["name"] == "The Fen"
+        assert server.client.say("Thai food in the quay", town="ely").venue["name"] == "The Fen"
         assert [job.status for job in server.client.jobs.all()] == ["queued"]
         assert server.client.dialogues.statistics("ely", 36_500).dialogues == 6

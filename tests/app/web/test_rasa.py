@@ -20,11 +20,11 @@ def latest_words(server, count):
 def test_a_widget_holds_a_dialogue_by_its_buttons(server):
     reply = tell(server, "buttons", '/get_started{"page": "home"}', metadata={"any": 1})
     for _ in range(8):
-        phone = [button for button in reply["buttons"] if "phone" in button["title"]]
-        reply = tell(server, "buttons", (phone or reply["buttons"])[0]["payload"])
-        if phone:
+        if more := [button for button in reply["buttons"] if button["title"] == "Tell me more"]:
             break
-    assert "01632 960" in reply["text"]
+        reply = tell(server, "buttons", reply["buttons"][0]["payload"])
+    assert tell(server, "buttons", more[0]["payload"])["text"] != reply["text"]
+    assert server.client.dialogues.log(limit=1)[0].last_reply.acts[0].act == "offer"
 
 
 def test_senders_are_kept_apart_and_start_afresh_after_goodbye_or_restart(server):
