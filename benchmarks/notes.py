@@ -1,6 +1,6 @@
 """Measures answers from notes: reviews, FAQs and their near misses, searches, and scale.
 
-python -m benchmarks.notes DATA_FOLDER [reviews] [faqs] [searches] [scale]
+python -m benchmarks.notes DATA_FOLDER [reviews] [faqs] [dialogues] [searches] [scale]
 
 The first two put questions to the matcher as the parser hands them on. The others use a server.
 """
@@ -134,6 +134,40 @@ def faqs(data):
             row(label, len(questions), channel, share(right), share(wrong), share(in_its_place))
 
 
+def dialogues(data):
+    """The same questions in words, through the parser, once their venue has been named."""
+    rng, (public, _) = random.Random(1), labelled_venues(data)
+    asked = {"Reviews": [], "FAQs, typed": [], "FAQs, rambling": []}
+    for line in read_lines(data, "questions/reviews_dev"):
+        asked["Reviews"].append((line["venue"], {"text": line["text"]}, line["refs"]))
+    for topic in topics():
+        having = [venue for venue in public if [topic] in (own[:1] for own in venue[1].values())]
+        for question in topic.held_out * 2 if having else ():
+            name, notes = rng.choice(having)
+            refs = [n.ref for n, own in notes.items() if any(t.family == topic.family for t in own)]
+            asked["FAQs, typed"].append((name, {"text": question}, refs))
+            asked["FAQs, rambling"].append((name, {"asr": [{"text": spoken(question, name, rng)}]}, refs))
+    header("Questions", "Count", "The right note", "Another note", "A field", "Neither")
+    with running(data, ["cambridge"], worker=False) as server:
+        caller = Caller(server.port)
+        for file in ("faqs", "reviews"):
+            server.client.notes.add("cambridge", read_lines(data, f"notes/cambridge_{file}"))
+        for label, questions in asked.items():
+            outcomes = [_outcome(caller, *question) for question in questions]
+            kinds = ("right", "other", "field", "neither")
+            row(label, len(outcomes), *(share([o == kind for o in outcomes]) for kind in kinds))
+
+
+def _outcome(caller, name, said, refs):
+    acts = [{"act": "inform", "slot": "name", "value": name}, {"act": "request", "slot": "area"}]
+    first = json.loads(caller.send("/v1/turns", {"town": "cambridge", "slu": [{"acts": acts}]}))
+    reply = json.loads(caller.send("/v1/turns", {"dialogue_id": first["dialogue_id"], **said}))
+    if reply.get("sources"):
+        return "right" if reply["sources"][0]["ref"] in refs else "other"
+    told = [act.get("value") for act in reply["acts"] if act["act"] == "inform"]
+    return "field" if set(told) - {"unknown"} and reply["venue"] == first["venue"] else "neither"
+
+
 def searches(data):
     rng, notes = random.Random(1), read_lines(data, "notes/cambridge_faqs")
     denied = {
@@ -204,7 +238,7 @@ def scale(data):
 
 
 def main():
-    measures = {measure.__name__: measure for measure in (reviews, faqs, searches, scale)}
+    measures = {measure.__name__: measure for measure in (reviews, faqs, dialogues, searches, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("measures", nargs="*", choices=measures)
