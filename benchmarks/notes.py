@@ -146,7 +146,9 @@ def dialogues(data):
             name, notes = rng.choice(having)
             refs = [n.ref for n, own in notes.items() if any(t.family == topic.family for t in own)]
             asked["FAQs, typed"].append((name, {"text": question}, refs))
-            asked["FAQs, rambling"].append((name, {"asr": [{"text": spoken(question, name, rng)}]}, refs))
+            asked["FAQs, rambling"].append(
+                (name, {"asr": [{"text": spoken(question, name, rng)}]}, refs)
+            )
     header("Questions", "Count", "The right note", "Another note", "A field", "Neither")
     with running(data, ["cambridge"], worker=False) as server:
         caller = Caller(server.port)
@@ -238,7 +240,9 @@ def scale(data):
 
 
 def main():
-    measures = {measure.__name__: measure for measure in (reviews, faqs, dialogues, searches, scale)}
+    measures = {
+        measure.__name__: measure for measure in (reviews, faqs, dialogues, searches, scale)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("measures", nargs="*", choices=measures)

@@ -9,6 +9,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from app.dialogue import manager
+from app.dialogue.consulting import consult
 from app.dialogue.description import describe
 from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.moves import Move
@@ -67,6 +68,7 @@ def _answer(parser: Parser, policy: Policy, turns: Sequence[AdmittedTurn]) -> li
     towns = [town_for(parser.town, each.turn, each.state, each.turn.at) for each in turns]
     parses = parser.parse([Said(admitted.turn, admitted.state) for admitted in turns])
     for admitted, town, parse in zip(turns, towns, parses, strict=True):
+        parse.n_best = consult(parse.n_best, admitted.turn, admitted.state, town)
         parse.n_best = settle(parse.n_best, town, admitted.state)
     summaries = [
         manager.observe(

@@ -99,6 +99,16 @@ def stated_by(town: Town, venue: Venue, heard: Heard) -> list[Quote]:
     return _answer(shelf.answers, asking, town.clock.now().date(), PLAINLY)
 
 
+def is_surely_answered(town: Town, venue: Venue, words: str) -> bool:
+    """Whether a venue's notes answer some words so well that they must have been a question."""
+    if not (asking := Asking({words: 1.0}, venue.name)).queries:
+        return False
+    shelf = town.notes.shelf(venue.id, venue.name)
+    if asking.queries[0].seeks_opinions and _opinions(shelf.reviews, asking):
+        return True
+    return bool(_answer(shelf.answers, asking, town.clock.now().date(), PLAINLY))
+
+
 def about_venue(town: Town, venue: Venue, heard: Heard) -> list[Quote]:
     """What answers a question about a venue, best first: its own notes, and then the town's."""
     description = venue.first(DESCRIPTION)

@@ -100,9 +100,9 @@ class Query(Terms):
 def _without_small_talk(words: list[str]) -> list[str]:
     lists = word_lists()
     start = next((place for place, word in enumerate(words) if word in lists.openers), 0)
-    before = terms_of(words[:start])
-    is_small_talk = all(t in lists.opinions and not subject_of(t) for t in before)
-    return words[start:] if is_small_talk and terms_of(words[start:]) else words
+    if not terms_of(words[start:]):
+        return words
+    return [w for w in words[:start] if w not in lists.opinions or subject_of(w)] + words[start:]
 
 
 @dataclass(slots=True)

@@ -25,6 +25,8 @@ class WordLists:
     aspects: frozenset[str]
     judging: list[str]
     permissions: list[str]
+    pointing: list[str]
+    seeking: list[str]
     openers: frozenset[str]
     subjects: dict[str, int]
     """Each word or phrase, and the number of its subject, from 1."""
@@ -50,6 +52,8 @@ def word_lists() -> WordLists:
         _with_plurals(lists["aspects"].split()),
         lists["judging"],
         lists["permissions"],
+        lists["pointing"],
+        lists["seeking"],
         frozenset(lists["openers"].split()),
         subjects,
         frozenset(related),
