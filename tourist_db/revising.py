@@ -2,15 +2,18 @@
 entries. Turns that are under way keep the old one, so none needs a lock."""
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cicerone.acts import canonical
 from tourist_db.bitsets import VenueSet
 from tourist_db.venue import Venue
+from tourist_db.wants import Want
 
 Index = dict[str, list[int]]
 """Each value of a slot, and the indices of the venues that have it, in order."""
@@ -37,6 +40,37 @@ def edits_for(venues: Sequence[Venue], index: int | None, new: Venue | None) -> 
     last = len(venues) - 1
     moved = [Edit(index, venues[index], venues[last])] if index < last else []
     return [*moved, Edit(last, venues[last], None)]
+
+
+def revised_list(venues: Sequence[Venue], edits: Sequence[Edit]) -> list[Venue]:
+    revised = [*venues]
+    for edit in edits:
+        revised[edit.index : edit.index + 1] = [edit.new] if edit.new else []
+    return revised
+
+
+def revised_indices(index_of: dict[int, int], edits: Sequence[Edit]) -> dict[int, int]:
+    """Each venue's index, by its id."""
+    if all(edit.old and edit.new and edit.old.id == edit.new.id for edit in edits):
+        return index_of
+    revised = index_of.copy()
+    for edit in edits:
+        if edit.old:
+            del revised[edit.old.id]
+    revised.update({edit.new.id: edit.index for edit in edits if edit.new})
+    return revised
+
+
+def revised_sets(
+    sets: Mapping[Want, VenueSet], edits: Sequence[Edit], slot: str
+) -> dict[str, VenueSet]:
+    """Per value of a slot, the venues that have it."""
+
+    def has(value: str, venue: Venue) -> bool:
+        return value in map(canonical, venue.values(slot))
+
+    values = (value for value in [*sets] if isinstance(value, str))
+    return {value: revised_set(sets[value], edits, partial(has, value)) for value in values}
 
 
 def revised_set(

@@ -12,7 +12,7 @@ from cicerone.acts import DONTCARE, canonical
 from cicerone.arrays import Floats
 from cicerone.caching import remembering
 from cicerone.wire.towns import TownSnapshot
-from tourist_db import bitsets, geography, moments, ontology, prices, wants
+from tourist_db import bitsets, geography, moments, ontology, prices, revising, wants
 from tourist_db.bitsets import VenueSet as VenueSet
 from tourist_db.clock import Clock
 from tourist_db.closures import Closures
@@ -26,7 +26,7 @@ from tourist_db.office import Office
 from tourist_db.ontology import index_slot
 from tourist_db.places import Places, places_of
 from tourist_db.ranking import NEAREST_FIRST, ORDERS, Ranking, Viewpoint
-from tourist_db.revising import Edit, Index, edits_for, revised_set
+from tourist_db.revising import Edit, Index, revised_set
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, ORDER, PLACE, PRICE, vocabulary
 from tourist_db.wants import NUMERIC_SLOTS, Bound, Want
@@ -80,7 +80,7 @@ class Town:
         self.timetable = Timetable(venues, timezone) if HOURS in slots else None
         self._known = {slot: self._holders(self._indexes[slot]) for slot in self.ontology.values}
         self._known[PLACE] = self._holders(self.places.index)
-        self._open_for_search()
+        self._open_for_search({})
 
     def revised(self, venue_id: int, venue: Venue | None) -> "Town | None":
         """The next revision, in which one venue is added, changed or, for None, deleted.
@@ -92,14 +92,10 @@ class Town:
             return None
         town = copy.copy(self)
         venue = venue and self._completion.complete([venue], venue.facts)[0]
-        edits = edits_for(self.venues, self.index_of.get(venue_id), venue)
+        edits = revising.edits_for(self.venues, self.index_of.get(venue_id), venue)
         town.revision, town.edits = self.revision + 1, edits
-        town.venues, town.index_of = venues, index_of = self.venues.copy(), self.index_of.copy()
-        index_of.pop(venue_id, None)
-        for edit in edits:
-            venues[edit.index : edit.index + 1] = [edit.new] if edit.new else []
-            if edit.new:
-                index_of[edit.new.id] = edit.index
+        town.venues = venues = revising.revised_list(self.venues, edits)
+        town.index_of = revising.revised_indices(self.index_of, edits)
         town.ontology, town._indexes = ontology.revise(
             self.ontology, self._indexes, edits, venues, self._extra_values
         )
@@ -114,7 +110,7 @@ class Town:
             for slot in town.ontology.values
         }
         town._known[PLACE] = revised_set(self._known[PLACE], edits, places_of)
-        town._open_for_search()
+        town._open_for_search(revising.revised_sets(self._sets["type"], edits, "type"))
         town._parts = {kind: part.revised(town) for kind, part in self._parts.copy().items()}
         return town
 
@@ -133,7 +129,7 @@ class Town:
     def _holders(self, index: Index) -> VenueSet:
         return self.set_of([number for holders in index.values() for number in holders])
 
-    def _open_for_search(self) -> None:
+    def _open_for_search(self, of_types: Mapping[str, VenueSet]) -> None:
         """Work out what is cheap to work out, and start the caches empty."""
         self.everything: VenueSet = (1 << len(self.venues)) - 1
         self.names = self._indexes["name"]
@@ -165,7 +161,9 @@ class Town:
         """Per slot, the mean number of venues that have a value."""
         self._implied: dict[str, VenueSet] = defaultdict(int)
         for kind, described in self.ontology.types.items():
-            of_kind = self.having("type", kind)
+            of_kind = of_types.get(kind) or self.having("type", kind)
+            if kind in of_types:
+                self._sets["type"][kind] = of_kind
             for slot in described.searchable:
                 if not self.ontology.is_yes_no(slot) and slot != NEAR:
                     self._implied[slot] |= of_kind

@@ -3,8 +3,10 @@
 A phrase is keyed by its letters without spaces, so "sea food" and "nightclub" need no entries.
 """
 
+import copy
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import weakref
+from collections.abc import Iterable, Iterator, KeysView, Sequence
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -39,8 +41,11 @@ class Prefixes:
 
 
 class Lexicon:
+    """Get it as `town.part(Lexicon)`, and keep the town: as its part, this holds it weakly."""
+
     def __init__(self, town: Town) -> None:
-        self.town = town
+        self.town: Town = weakref.proxy(town)
+        self._vocabulary = _vocabulary(town)
         self.senses: dict[str, list[Sense]] = {}
         """The likeliest first."""
         self.terms: set[str] = set()
@@ -66,6 +71,13 @@ class Lexicon:
         self.prefixes: Prefixes = Prefixes(
             self.senses.keys() - usual.keys(), _usual().prefixes.own if usual else frozenset()
         )
+
+    def revised(self, town: Town) -> "Lexicon":
+        if _vocabulary(town) != self._vocabulary:
+            return Lexicon(town)
+        lexicon = copy.copy(self)
+        lexicon.town = weakref.proxy(town)
+        return lexicon
 
     def place_at(self, words: Sequence[str], start: int) -> tuple[int, Sense] | None:
         """Where the longest place that starts at a word ends, and its sense."""
@@ -202,6 +214,14 @@ class Lexicon:
                 self._add_value(phrases, sense.slot, sense.values, "sound")
                 self.terms.update(word for word in phrases if word not in english().known)
         self._add(sorted(words.idioms), IDIOM, mendable=False)
+
+
+def _vocabulary(town: Town) -> dict[str, KeysView[str] | None]:
+    """The slots, and the values of those that have them: all that an edit can bring."""
+    values = town.ontology.values
+    return {
+        slot: values[slot].keys() if slot in values else None for slot in town.ontology.coverage
+    }
 
 
 @cache

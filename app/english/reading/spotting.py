@@ -38,7 +38,7 @@ _AT_LEAST = re.compile(r"at least|minimum|or (more|better|higher|above)|and (up|
 
 class Spotter:
     def __init__(self, town: Town) -> None:
-        self.lexicon = Lexicon(town)
+        self.town, self.lexicon = town, town.part(Lexicon)
         self.names = Names(town)
         self.speller = Speller(self.lexicon.terms, self.names)
         self._numbers = frozenset((*NUMBERS, *map(str, range(100))))
