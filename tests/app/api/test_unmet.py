@@ -8,7 +8,6 @@ from app.storage.shortfalls import Phrase, grouped
 from cicerone import Turn
 from cicerone.acts import Act, ScoredActs
 from cicerone.wire.review import UnmetPhrase
-from cicerone.wire.turns import ScoredText
 
 VENUES = b"""name,type,food,area,phone
 The Eel,restaurant,thai,north,
@@ -66,9 +65,9 @@ def test_mended_and_dismissed_wants_leave_the_list(site, visit):
     assert (shortfall["kind"], shortfall["venue"]) == ("fact", "The Eel")
     visit(EEL, PHONE, PHONE)
     visit(GREEK_NORTH)
-    site.client.turn(Turn(town=visit.town, asr=[ScoredText("blorp zib", 0.1)]))
+    visit([("request", "out-of-scope", "taxi")])
     fact, no_match = ("fact", "phone"), ("no-match", "area: north, food: greek")
-    assert listed().keys() == {fact, no_match, ("not-understood", "blorp zib")}
+    assert listed().keys() == {fact, no_match, ("declined", "taxi")}
     assert listed()[fact].dialogues == 2
 
     town = f"/v1/towns/{visit.town}"
@@ -77,11 +76,11 @@ def test_mended_and_dismissed_wants_leave_the_list(site, visit):
         f"{town}/venues",
         json={"name": "Ouzo", "type": "restaurant", "food": "greek", "area": "north"},
     )
-    assert listed().keys() == {("not-understood", "blorp zib")}
-    dismissal = {"kind": "not-understood", "words": ["blorp zib"]}
+    assert listed().keys() == {("declined", "taxi")}
+    dismissal = {"kind": "declined", "words": ["taxi"]}
     site.operator.post("/v1/review/unmet/dismiss", params={"town": visit.town}, json=dismissal)
     assert listed() == {}
-    assert site.client.dialogues.statistics(visit.town).endings["unmet"] == 4
+    assert site.client.dialogues.statistics(visit.town).endings["unmet"] == 3
 
 
 def test_a_written_answer_mends_a_question_and_a_wish(site, visit):
