@@ -118,4 +118,6 @@ def act(summary: Summary, action: int) -> Move:
         for part, reply in zip(now.earlier, move.earlier, strict=True):
             moves.remember(part, reply)
     moves.remember(now, move)
+    if move.adopted:  # the reply is worded, and its wishes are judged, by the goal that it leaves
+        now.goal = {**now.goal, **move.adopted}
     return move

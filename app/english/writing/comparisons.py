@@ -46,7 +46,7 @@ def step(now: Situation, move: Step) -> str:
         kept = {slot: want for slot, want in now.goal.items() if slot not in ("name", "pricerange")}
         sought = goal_phrase({"type": venue.first("type").lower()} | kept, now.town)
         return f"I'm afraid I know of no {sought} that is {way} than {name}. {told}"
-    what = with_article(venue_phrase(now.town, venue, {**now.goal, **(move.adopted or {})}))
+    what = with_article(venue_phrase(now.town, venue, now.goal))
     return f"{name} is {way}: it is {what}. {told}"
 
 

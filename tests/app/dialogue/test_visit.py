@@ -134,6 +134,7 @@ def test_cheaper_better_and_closer_are_relative_to_the_venue():
 def test_a_price_range_gives_way_to_something_cheaper():
     visit = Visit().say("inform(type=hotel) inform(pricerange=expensive)")
     assert visit.say("reqalts(order=cheaper)").names == ["Coot"]
+    assert visit.goal["pricerange"] == "dontcare"
     assert "is 02" in visit.say("request(phone)").text
 
 
