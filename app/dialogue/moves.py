@@ -10,6 +10,7 @@ from app.dialogue.events_told import EventsTold
 from app.dialogue.questions import Told, tell
 from app.dialogue.situation import Situation
 from app.dialogue.state import MAX_REMEMBERED_VENUES, DialogueState, Question
+from app.dialogue.wishes import narrowed
 from cicerone.acts import (
     IN_OWN_WORDS,
     MATCH_COUNT,
@@ -215,13 +216,20 @@ def _nearest(now: Situation) -> Nearest | None:
         venues = town.matching(kept.items())
         for slot in dropped:
             venues &= town.implied_by(slot)
+        if wished := now.state.errand.wishes:
+            venues = venues and narrowed(venues, kept, wished, town)
         if venues:
             venue = now.best(venues)[0]
             changes = {slot: town.want_for(venue, slot) for slot in dropped}
             for slot in filter(NEXT_BEST.__contains__, dropped):
                 changes[ORDER] = NEXT_BEST[slot]
-            return Nearest(changes, venue, town.matching((kept | changes).items()).bit_count())
+            return Nearest(changes, venue, _count(now, kept | changes))
     return None
+
+
+def _count(now: Situation, goal: Mapping[str, wants.Want]) -> int:
+    venues, wished = now.town.matching(goal.items()), now.state.errand.wishes
+    return (narrowed(venues, goal, wished, now.town) if wished else venues).bit_count()
 
 
 def _similar_name(now: Situation, unknown: str) -> Nearest | None:

@@ -106,7 +106,7 @@ class Situation:
         """The first few of these venues, in the order in which to offer them to this visitor."""
         state, town, goal, fit = self.state, self.town, goal or self.goal, None
         if venues and (wished := state.errand.wishes):
-            venues = wishes.narrowed(venues, goal, wished, town)
+            venues = wishes.narrowed(venues, goal, wished, town) or venues
             fit = wishes.fit_of(venues, goal, wished, town)
         return town.best(venues, goal, count, fit=fit, seed=state.seed, for_now=state.live)
 

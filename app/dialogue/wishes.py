@@ -73,11 +73,13 @@ def narrowed(
     """Of a goal's matches, those that stand best with the wishes, the most serious first.
 
     A venue known to fail a wish is left out, and one of which we can't tell stays only while none
-    is known to meet it.
+    is known to meet it. One whose own notes say no is never offered, even if no other is left.
     """
     if "name" in goal:
         return matches
     matches = matches or _loosened(goal, wishes, town)
+    for wish in wishes:
+        matches &= ~settle(town, wish).refused
     for wish in sorted(
         wishes, key=lambda wish: (not wish.rules.strict, wish.concept not in SUBJECTS)
     ):

@@ -77,6 +77,8 @@ class Settlement:
     unmet: VenueSet = 0
     fit: Floats | None = None
     """For each venue, from 0 to 1; None where all are alike."""
+    refused: VenueSet = 0
+    """Those of `unmet` whose own FAQ or notice says so."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -109,8 +111,8 @@ def settle(town: Town, wish: Wish) -> Settlement:
     noted = stated(town, _noted_words(wish))
     has, lacks = town.set_of_ids(noted.affirmed), town.set_of_ids(noted.denied)
     met, unmet = (has, lacks) if wish.wanted else (lacks, has)
-    unmet |= settled.unmet
-    return Settlement((settled.met | met) & ~unmet, unmet, settled.fit)
+    refused, unmet = unmet, unmet | settled.unmet
+    return Settlement((settled.met | met) & ~unmet, unmet, settled.fit, refused)
 
 
 def _noted_words(wish: Wish) -> str:

@@ -13,7 +13,7 @@ from app.english.writing.events import tell_events
 from app.english.writing.notes import tell_notes
 from app.english.writing.notices import tell_notices
 from app.english.writing.other_languages import only_english
-from app.english.writing.wishes import matches_phrase, tell_wishes_of_several
+from app.english.writing.wishes import matches_phrase, tell_refusal, tell_wishes_of_several
 from app.english.writing.wording import (
     COMPASS,
     goal_phrase,
@@ -200,7 +200,11 @@ def _no_match(now: Situation, move: Move) -> str:
     elif move.undecided:
         some = "one place" if move.undecided == 1 else f"{move.undecided:,} places"
         text += f" For {some} I don't have the details to tell."
-    alike = _of_a_like_kind(now)
+    if refusal := tell_refusal(now):
+        text = refusal
+        if nearest is None:
+            return f"{text} What else can I find for you?"
+    alike = "" if refusal else _of_a_like_kind(now)
     if nearest is None:
         kinds = [plural(word("type", kind)) for kind in suggestions.choices(now, "type")]
         return f"{text} I do know of {join(kinds)}." if kinds else text
@@ -211,6 +215,7 @@ def _no_match(now: Situation, move: Move) -> str:
         found = f"are {nearest.count:,} {goal_phrase(instead, town, many=True)}"
         first = offers.SUPERLATIVES.get(nearest.changes.get("order", ""))
         question = f"Would {f'the {first}' if first else 'one'} of those do?"
+    found += " that may suit you" if refusal else ""
     goes_on = now.one_of_several and not now.earlier  # to another errand, which a yes would mean
     return f"{text} There {found}, though." + ("" if goes_on else f" {question}{alike}")
 

@@ -17,7 +17,7 @@ from app.english.writing.wording import (
 from cicerone.wire.turns import WishStatus
 from tourist_db import wants
 from tourist_db.meaning.passages import Source
-from tourist_db.meaning.wishes import Standing, Wish
+from tourist_db.meaning.wishes import Standing, Wish, settle
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import ORDER
 
@@ -57,6 +57,17 @@ def tell_wishes_of_several(now: Situation, venues: Sequence[Venue]) -> str:
     standings = (each for venue in venues for each in now.standings(venue))
     doubted = list(dict.fromkeys(each.wish for each in standings if each.status != "met"))
     return _doubts(doubted, "each one", "")
+
+
+def tell_refusal(now: Situation) -> str | None:
+    """Where venues meet the goal, but the notes of each say no to a wish."""
+    town = now.town
+    if not (venues := town.matching(now.goal.items())):
+        return None
+    refused = [w for w in now.state.errand.wishes if settle(town, w).refused & venues]
+    wished = join([f'"{_name(wish)}"' for wish in refused])
+    sought = goal_phrase(now.goal, town)
+    return f"I'm sorry, every {sought} that I know of says no to {wished}." if refused else None
 
 
 def matches_phrase(now: Situation, many: bool = False) -> str:
@@ -109,7 +120,7 @@ def _verdict(decided: Standing) -> str:
     if passage and passage.source == Source.FACT and passage.text.lower() not in ("yes", "no"):
         return f'has "{passage.text}" as its {label(passage.slot)}'
     thing = label(passage.slot) if passage and passage.source == Source.FACT else wish.words
-    return f"has {thing}" if has else f"has no {thing}"
+    return f"has {thing}" if has else f"has no {thing.removeprefix('a ').removeprefix('an ')}"
 
 
 def _quote(decided: Standing) -> str:

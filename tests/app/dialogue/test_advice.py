@@ -102,3 +102,9 @@ def test_the_office_and_a_booking_link_are_the_operators(server, tmp_path):
     booking = say("inform(name=the eel) request(out-of-scope=booking)")
     assert "book The Eel at https://example.org/eel, or ring them on 0163 1." in booking
     client.towns.delete("staffed")
+
+
+def test_a_venue_whose_faq_says_no_is_not_offered_even_as_the_only_one(talk):
+    reply = talk.say("inform(wish=gym) inform(place=beacon road) inform(stars=2)")
+    assert "offer" not in [act.act for act in reply.acts]
+    assert 'says no to "gym"' in reply.text
