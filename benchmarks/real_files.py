@@ -20,7 +20,7 @@ from benchmarks.visits.towns import SOURCES, Row, Town, fold, words
 
 KINDS = ("name", "place", "price", "description")
 STREET = re.compile(r"^\d+ ([a-z' ]+? (?:street|road|lane|avenue|parade|way|hill|square))\b")
-NO_PLACES = re.compile("event|festival|person|video", re.IGNORECASE)
+NO_PLACES = re.compile("event|festival|person|video|^organization", re.IGNORECASE)
 """Types of schema.org that are no venues."""
 QUOTED_WORDS = 5
 MAX_QUESTIONS = 4
@@ -79,7 +79,11 @@ def nested_rows(path, name):
     documents = [json.loads(file.read_bytes()) for file in paths]
     for record in documents if path.is_dir() else documents[0]:
         if not NO_PLACES.search(str(record["@type"])):
-            yield Row(next(leaves(record[name]))[1], dict(reversed([*leaves(record)])))
+            texts = [*leaves(record)]
+            cells = dict(reversed(texts))
+            for key in filter(lambda key: key.lower().endswith("price"), cells):
+                cells[key] = "; ".join(text for other, text in texts if other == key)
+            yield Row(next(leaves(record[name]))[1], cells)
 
 
 def load(client, data, name):
@@ -157,21 +161,22 @@ class Asker:
     def by_price(self, row):
         def says(row, text):
             prices = row.values(self.columns.price)
-            wanted = [amounts(price)[:1] or price for price in prices]
-            return any(w in text if isinstance(w, str) else w[0] in amounts(text) for w in wanted)
-
-        def is_within(rows, _):
-            prices = [price for row in rows for price in row.values(self.columns.price)]
+            told = set(amounts(text))
             return any(
-                price == "free" or min(amounts(price), default=limit + 1) <= limit
-                for price in prices
+                told & {*amounts(price)} if amounts(price) else price in text for price in prices
             )
+
+        def is_within(rows, text):
+            """A row may list a tax among its prices, so the one that is told must do as well."""
+            prices = [price for row in rows for price in row.values(self.columns.price)]
+            own = {amount for price in prices for amount in amounts(price) if amount <= limit}
+            return own & {*amounts(text)} or ("free" in prices and "free" in text)
 
         if not (prices := row.values(self.columns.price)):
             return
         yield self.about(row, self.rng.choice(["how much is {}?", "what does {} cost?"]), says)
         if amounts(prices[0]):
-            limit = int(amounts(prices[0])[0]) + 1
+            limit = int(max(amounts(prices[0])[:2])) + 1
             yield self.ask(f"I'd like {self.columns.noun} that costs under {limit}", is_within)
 
     def by_description(self, row):
