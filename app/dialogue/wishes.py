@@ -91,7 +91,9 @@ def narrowed(
 def _loosened(goal: Mapping[str, wants.Want], wishes: Sequence[Wish], town: Town) -> VenueSet:
     """Where nothing is known to match, let a wish stand in for the slot that says the same."""
     checkable = [wish for wish in wishes if wish.concept not in UNCHECKABLE | {"food"}]
-    twins = {slot: wish for slot in goal for wish in checkable if wish.is_about(slot)}
+    # "Cheap" is no stand-in for "under 30".
+    loose = [slot for slot, want in goal.items() if not isinstance(want, wants.Bound)]
+    twins = {slot: wish for slot in loose for wish in checkable if wish.is_about(slot)}
     venues = town.matching((s, want) for s, want in goal.items() if s not in twins) if twins else 0
     for slot, wish in twins.items():
         settled = settle(town, wish)

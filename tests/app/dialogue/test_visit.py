@@ -122,6 +122,11 @@ def test_a_bound_that_none_meets_gives_way_to_the_nearest():
     assert visit.say("affirm").names == ["Coot"]
 
 
+def test_a_wish_for_something_cheap_does_not_lift_a_bound():
+    visit = Visit().say("inform(type=hotel) inform(wish:cheap=cheap) inform(price=<=10)")
+    assert visit.move.kind == "no_match"
+
+
 def test_cheaper_better_and_closer_are_relative_to_the_venue():
     visit = Visit(here=(52.019, 0)).say("inform(name=Heron)")
     assert visit.say("reqalts(order=cheaper)").names == ["Coot"]
