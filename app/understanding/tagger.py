@@ -13,11 +13,12 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from tourist_db.meaning.encoder import Vectors, encoder, onnx_session
+from tourist_db.meaning.encoder import Vectors, WordPieces, encoder, onnx_session
 
 MAX_WORDS = 64
-"""Words tagged in one run. A longer text is tagged in runs, up to `MAX_RUNS` of them."""
-MAX_RUNS = 3
+"""Words tagged in one run. A longer text is tagged in runs, up to `MAX_PIECES` in all."""
+MAX_PIECES = 224
+"""Word pieces, by which the cost goes: three runs of plain English, or one of nonsense."""
 REMEMBERED_SENTENCES = 4_096
 REMEMBERED_WORDS = 16
 """A longer sentence seldom comes twice."""
@@ -98,17 +99,21 @@ class Tagger:
         return tag(tuple(words), capitals, has_venue) if words else []
 
     def _tag(self, words: Sequence[str], capitals: frozenset[str], has_venue: bool) -> list[Clause]:
-        runs = [
-            self._run(words[start : start + MAX_WORDS], capitals, has_venue)
-            for start in range(0, len(words), MAX_WORDS)[:MAX_RUNS]
-        ]
+        runs: list[list[Vectors]] = []
+        room = MAX_PIECES
+        for start in range(0, len(words), MAX_WORDS):
+            part = words[start : start + MAX_WORDS]
+            pieces = encoder().pieces(part)
+            if runs and len(pieces.ids) > room:
+                break
+            room -= len(pieces.ids)
+            runs.append(self._run(part, pieces, capitals, has_venue))
         chances = _Chances(*map(np.concatenate, zip(*runs, strict=True)))
         return [self._clause(chances, *bounds) for bounds in pairwise(_clause_bounds(chances))]
 
     def _run(
-        self, words: Sequence[str], capitals: frozenset[str], has_venue: bool
+        self, words: Sequence[str], pieces: WordPieces, capitals: frozenset[str], has_venue: bool
     ) -> list[Vectors]:
-        pieces = encoder().pieces(words)
         inputs = {
             "ids": np.array([pieces.ids], np.int64),
             "shares": pieces.shares[None],

@@ -13,6 +13,8 @@ from app.english.words import PUNCTUATION, english
 from cicerone.caching import remembering
 
 MAX_LETTERS = 30
+MAX_MENDED = 24
+"""Words of one text. With more unknown ones it is no English, and each costs a search."""
 REMEMBERED_WORDS = 4_096
 
 _SOUNDS = {"ph": "f", "ch": "x", "sh": "x", "c": "k", "q": "k", "z": "s", "x": "ks", "h": ""}
@@ -51,17 +53,21 @@ class Speller:
         if all(map(self._is_word, set(words) - english().known)):
             return words
         mended: list[str] = []
-        follows_unknown = False
+        follows_unknown, room = False, MAX_MENDED
         for word, following in zip(words, [*words[1:], ""], strict=True):
             unknown = not self.knows(word)
             if mended and (unknown or follows_unknown) and self._is_target(mended[-1] + word):
                 mended[-1] += word
-            elif unknown and len(word) <= MAX_LETTERS and not self._is_target(word + following):
+            elif unknown and room and self._may_be_a_slip(word, following):
                 mended += self._mended(word)
+                room -= 1
             else:
                 mended.append(word)
             follows_unknown = unknown
         return mended
+
+    def _may_be_a_slip(self, word: str, following: str) -> bool:
+        return len(word) <= MAX_LETTERS and not self._is_target(word + following)
 
     def _is_target(self, word: str) -> bool:
         return word in self._terms or word in self._names or word in english().everyday

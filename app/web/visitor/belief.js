@@ -97,7 +97,7 @@ function sections({ said, belief, why, policy }, before) {
 
 const likeliest = (items, chanceOf) => items.filter((item) => chanceOf(item) >= LEAST).slice(0, ROWS);
 
-const named = (slot) => SLOTS[slot] ?? slot.replaceAll("-", " ");
+const named = (slot) => (slot.startsWith("wish") ? "" : (SLOTS[slot] ?? slot.replaceAll("-", " ")));
 
 const spelled = (value) =>
   VALUES[value] ??
