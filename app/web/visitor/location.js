@@ -71,4 +71,4 @@ export class Location {
 
 /** Whether the visitor spoke of where they are, as in "near me". */
 export const needsPosition = ({ why }) =>
-  why?.understood[0]?.acts.some(({ slot, value }) => ["near", "distance"].includes(slot) && /^(nearest:)?(me|you)$/.test(value));
+  why?.understood[0]?.acts.some(({ slot, value }) => ["near", "wish:near", "distance"].includes(slot) && /^(nearest:)?(me|you)$/.test(value));
