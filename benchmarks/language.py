@@ -127,7 +127,8 @@ def main():
         corpora(server, data)
         first_turns(server, data)
         later_turns(server, data, given.show)
-        simulated(server)
+        if not given.show:
+            simulated(server)
 
 
 if __name__ == "__main__":
