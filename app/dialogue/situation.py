@@ -14,6 +14,7 @@ from app.dialogue.belief.tracker import ScoredGoal, update_belief
 from app.dialogue.belief.weights import TrackerWeights
 from app.dialogue.state import DialogueState, Question
 from cicerone.acts import COMPARE, ERRAND, IN_OWN_WORDS, Act, ScoredActs
+from cicerone.wire.turns import Utterance
 from tourist_db.geography import NEAREST
 from tourist_db.meaning.wishes import Standing, standing
 from tourist_db.narrowing import open_questions
@@ -152,6 +153,10 @@ class Situation:
         return chance
 
 
+def medium_of(said: Utterance) -> Medium:
+    return "speech" if said.asr else "text" if said.text else "acts"
+
+
 def take_in(
     state: DialogueState,
     town: Town,
@@ -199,7 +204,9 @@ def _take_part(
     restarted = observation.chance_of("restart") >= SURE_ENOUGH_TO_RESTART
     if restarted:
         _start_over(state)
-    elif visit.turn_to_errand(state, observation, town, anew=follows and not goes_back):
+    elif visit.turn_to_errand(
+        state, observation, town, medium == "text", follows and not goes_back
+    ):
         observation = Observation(n_best, prompt_of(), town, state.venue is not None)
     scope = wishes.scope_of(state, town) if state.errand.wishes else 0
     hypotheses = update_belief(state, observation, town, weights)

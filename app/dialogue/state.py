@@ -60,6 +60,7 @@ class Errand(Struct, omit_defaults=True, gc=False):
     def adopt(self, changes: Mapping[str, Want]) -> None:
         """Settle on the likeliest goal, with these wants in place of its own."""
         goal = dict(zip(self.slots, self.goals[0], strict=True)) | dict(changes)
+        self.wishes = [wish for wish in self.wishes if not any(map(wish.is_about, changes))]
         self.slots, self.goals, self.evidence = [*goal], [(*goal.values(),)], [1.0]
 
 

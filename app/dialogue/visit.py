@@ -7,7 +7,7 @@ their goals and venues, until the visitor comes back to them.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from app.dialogue.belief.errands import errand_of, scope_of
+from app.dialogue.belief.errands import errand_of, scope_of, with_like_kinds
 from app.dialogue.belief.observation import LIKELY, Observation
 from app.dialogue.state import MAX_OTHER_ERRANDS, DialogueState, Errand
 from cicerone.acts import ERRAND, Act, ScoredActs, canonical
@@ -125,23 +125,26 @@ def _take_up(state: DialogueState, town: Town, venue: Venue) -> None:
 
 
 def turn_to_errand(
-    state: DialogueState, observation: Observation, town: Town, anew: bool = False
+    state: DialogueState, observation: Observation, town: Town, in_words: bool, anew: bool = False
 ) -> bool:
     """Set the errand in hand aside if the turn is about another kind of place; say whether it was.
 
-    `anew`: the visitor has said that it is another errand.
+    `in_words`: the turn came as words, which seldom get a kind of place wrong, so that even an
+    errand with no venue yet is worth keeping. `anew`: the visitor has said that it is another.
     """
-    has_errands = state.venue is not None or state.other_errands
+    has_errands = (
+        state.venue is not None or state.other_errands or (in_words and state.errand.slots)
+    )
     if not anew and not (has_errands and observation.chance_of("inform") >= SURE_ENOUGH_TO_SWITCH):
         return False
     wanted, chance = 0, 0.0
     current = town.venue(state.venue)
-    in_hand = _scope(state.errand, current, town)
+    in_hand = with_like_kinds(_scope(state.errand, current, town), town, current is not None)
     for reading, confidence in observation.readings:
         # The no in "No, but I need a hotel" answers "Anything else?" and corrects nothing.
         corrects = not (state.errand.answered or reading.intents.isdisjoint(("negate", "deny")))
         scope = _named(reading.wanted, town) or errand_of(reading, state, town)
-        if scope and not (scope & in_hand or corrects):
+        if scope and (in_hand or current) and not (scope & in_hand or corrects):
             wanted, chance = wanted or scope, chance + confidence
     if chance < SURE_ENOUGH_TO_SWITCH and not anew:
         return False

@@ -95,6 +95,8 @@ def _next_steps(now: Situation, move: Move, venue: Venue) -> Iterator[str]:
     by_name = "name" in now.goal
     if now.matches.bit_count() > 1 and move.kind != "no_other" and not by_name:
         yield "Another one"
+    if "phone" in venue.facts and "phone" not in now.state.errand.answered:
+        yield "What's the phone number?"
     if "description" in venue.facts and "description" not in now.state.errand.answered:
         yield "Tell me more"
     for slot in () if by_name else REFINED_SLOTS:

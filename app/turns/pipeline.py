@@ -13,7 +13,7 @@ from app.dialogue.consulting import consult
 from app.dialogue.description import describe
 from app.dialogue.here_and_now import settle, town_for
 from app.dialogue.moves import Move
-from app.dialogue.situation import Medium, Situation
+from app.dialogue.situation import Situation, medium_of
 from app.dialogue.sources import sources_of
 from app.dialogue.state import DialogueState
 from app.english.writing.phrasing import phrase
@@ -72,7 +72,12 @@ def _answer(parser: Parser, policy: Policy, turns: Sequence[AdmittedTurn]) -> li
         parse.n_best = settle(parse.n_best, town, admitted.state)
     summaries = [
         manager.observe(
-            policy.space, admitted.state, town, parse.n_best, parse.weights, _medium(admitted.turn)
+            policy.space,
+            admitted.state,
+            town,
+            parse.n_best,
+            parse.weights,
+            medium_of(admitted.turn),
         )
         for admitted, town, parse in zip(turns, towns, parses, strict=True)
     ]
@@ -98,10 +103,6 @@ def _begin(admitted: AdmittedTurn) -> None:
         state.seed = turn.seed % SEEDS
     elif not turn.simulated:
         state.seed = crc32(admitted.dialogue_id.encode())
-
-
-def _medium(turn: Turn) -> Medium:
-    return "speech" if turn.asr else "text" if turn.text else "acts"
 
 
 def seeded_chance(seed: int | None, turn: int) -> float:

@@ -6,7 +6,7 @@ from msgspec.structs import astuple
 
 from app.dialogue.description import describe
 from app.dialogue.here_and_now import settle, town_for
-from app.dialogue.situation import take_in
+from app.dialogue.situation import medium_of, take_in
 from app.dialogue.state import DialogueState
 from app.understanding.parser import Parser, Said
 from cicerone.acts import SYSTEM_ACTS, canonical
@@ -39,7 +39,11 @@ def _replay_abreast(
         views = [town_for(town, turn.utterance, turn.state) for turn in said]
         for row, view, parse in zip(rows, views, parser.parse(said), strict=True):
             now = take_in(
-                states[row], view, settle(parse.n_best, view, states[row]) or [], parse.weights
+                states[row],
+                view,
+                settle(parse.n_best, view, states[row]) or [],
+                parse.weights,
+                medium_of(dialogues[row][number]),
             )
             tracked[row].append(describe(now))
     return tracked

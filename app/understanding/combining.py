@@ -8,14 +8,27 @@ model, unless the tagger finds more in it than slots and the list's entries agre
 
 from collections.abc import Sequence
 
-from app.understanding.choices import ANY, Meaning
-from app.understanding.evidence import Entry
+from app.understanding.choices import Meaning
+from app.understanding.evidence import Entry, Evidence
 from app.understanding.language import Interpretation
 from app.understanding.mentions import USUAL_SLOTS, Sentence
 from app.understanding.scoring import COURTESIES, Chances
-from cicerone.acts import DONTCARE, MATCH_COUNT, MATCH_LIST, OUT_OF_SCOPE, THIS, WISH, Act
+from cicerone.acts import (
+    DONTCARE,
+    IN_OWN_WORDS,
+    LANGUAGE,
+    MATCH_COUNT,
+    MATCH_LIST,
+    OUT_OF_SCOPE,
+    THIS,
+    WISH,
+    Act,
+)
+from tourist_db.vocabulary import ORDER
 
 LIKELY = 0.5
+SURE_OF_A_PHRASE = 0.75
+"""Below this, words with nothing marked in them are left to the n-gram model."""
 SURE_OF_PLAIN_WORDS = 0.9
 SURE_OF_SPEECH = 0.9
 """How sure the tagger must be of a recogniser's words, to be believed over the n-gram model."""
@@ -33,19 +46,49 @@ def explains(chances: Chances, sentence: Sentence) -> bool:
     return bool(likely) and all(m.slot in slots for m in sentence.mentions if m.values)
 
 
-def filling_in(chances: Chances, tags: Interpretation) -> Chances:
+def of_typed(
+    tags: Interpretation, chances: Chances, evidence: Evidence
+) -> tuple[list[Act], Chances]:
+    """The tags' acts, and the wants that the n-gram model adds to them or knows better."""
+    if not tags.marks_words and tags.confidence < SURE_OF_A_PHRASE:
+        return [], chances
+    added = filling_in(chances, tags, evidence)
+    for meaning, chance in chances.items():
+        # Of "Thai or, failing that, Greek", the tags give both.
+        own = {act.value for act in tags.acts if (act.act, act.slot) == ("inform", meaning.slot)}
+        picks = meaning.act == "inform" and meaning.slot == "food" and set(meaning.values) < own
+        if picks and chance > SURE_OF_PLAIN_WORDS and Act("also") not in tags.acts:
+            added[meaning] = 1.0
+    slots = {meaning.slot for meaning in added}
+    acts = [act for act in tags.acts if act.act != "inform" or act.slot not in slots]
+    if Act("bye") in acts and chances.get(Meaning("bye"), 0.0) < LIKELY:
+        # To hang up on a visitor is worse than to ask whether there is anything else.
+        sure = tags.confidence >= SURE_OF_SPEECH and len(evidence.entries[0].sentence.words) > 2
+        acts = acts if sure else [Act("ack") if act.act == "bye" else act for act in acts]
+    return acts, added
+
+
+def filling_in(chances: Chances, tags: Interpretation, evidence: Evidence) -> Chances:
     """The wants that the n-gram model has found and that the tags say nothing of."""
-    settled = {
-        (m.slot, sense.values or ANY) for m in tags.settled for sense in (m.sense, *m.rivals)
-    }
-    touched = {act.slot for act in tags.acts}
-    return {
-        meaning: 1.0
-        for meaning, chance in chances.items()
-        if chance > LIKELY and meaning.act in ("inform", "deny") and tags.is_search
-        if meaning.slot not in touched and (meaning.slot, meaning.values) not in settled
-        if meaning.slot not in ("name", "type") or touched <= {None}
-    }
+    mentions = evidence.entries[0].sentence.mentions
+    said = {(m.slot, sense.values) for m in mentions for sense in (m.sense, *m.rivals)}
+    settled = {(m.slot, sense.values) for m in tags.settled for sense in (m.sense, *m.rivals)}
+    touched = {act.slot for act in tags.acts if act.act != "request"}
+    touched |= {"pricerange"} if ORDER in touched else set()
+    in_scope = all(act.slot not in (OUT_OF_SCOPE, LANGUAGE, *IN_OWN_WORDS) for act in tags.acts)
+    added = {}
+    for meaning, chance in chances.items():
+        act, slot, values = meaning
+        if chance <= LIKELY or act not in ("inform", "deny") or slot in touched:
+            continue
+        if (slot, values) in said:
+            is_free = tags.is_search and (slot, values) not in settled
+            holds = is_free and (slot not in ("name", "type") or touched <= {None})
+        else:  # no preference, or a value that the guide has just put forward
+            holds = in_scope
+        if holds:
+            added[meaning] = 1.0 if (slot, values) in said else chance
+    return added
 
 
 def goes_beyond_slots(tags: Interpretation, entries: Sequence[Entry]) -> bool:
@@ -62,7 +105,7 @@ def goes_beyond_slots(tags: Interpretation, entries: Sequence[Entry]) -> bool:
 
 
 def of_speech(
-    tags: Interpretation, chances: Chances, entries: Sequence[Entry]
+    tags: Interpretation, chances: Chances, evidence: Evidence
 ) -> tuple[list[Act], Chances]:
     """The tags' acts that the list bears out, and the wants to take from the n-gram model.
 
@@ -72,9 +115,9 @@ def of_speech(
     wanted &= {m.slot for m, chance in chances.items() if m.act == "inform" and chance > LIKELY}
     if Act("also") in tags.acts:
         wanted = set()
-    wanted |= {meaning.slot for meaning in filling_in(chances, tags)}
+    wanted |= {meaning.slot for meaning in filling_in(chances, tags, evidence)}
     acts = [a for a in tags.acts if not (a.act == "inform" and a.slot in wanted)]
-    return [act for act in acts if _is_agreed(act, entries)], {
+    return [act for act in acts if _is_agreed(act, evidence.entries)], {
         m: chance for m, chance in chances.items() if m.act == "inform" and m.slot in wanted
     }
 

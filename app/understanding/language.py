@@ -25,6 +25,8 @@ class Interpretation:
     """It holds nothing but what is sought and courtesies."""
     confidence: float = 1.0
     """That of its least certain clause."""
+    marks_words: bool = True
+    """It rests on marked words, and not on the clauses' intents alone."""
 
 
 class Reader(Protocol):

@@ -105,10 +105,10 @@ class WordParser:
         tags = self.reader.interpret(top.text, top.sentence, state, has_venue)
         if evidence.spoken:
             beyond = combining.goes_beyond_slots(tags, evidence.entries)
-            return combining.of_speech(tags, chances, evidence.entries) if beyond else ([], chances)
+            return combining.of_speech(tags, chances, evidence) if beyond else ([], chances)
         taught = self._taught(said, chances)
-        acts = [act for act in tags.acts if not taught or act.act == "inform"]
-        return acts, combining.filling_in(chances, tags) | taught
+        acts, added = combining.of_typed(tags, chances, evidence)
+        return [act for act in acts if not taught or act.act == "inform"], added | taught
 
     def _taught(self, said: Said, chances: Chances) -> Chances:
         if self._shipped is None:

@@ -4,6 +4,7 @@ from app.dialogue.belief.observation import Reading
 from app.dialogue.state import DialogueState
 from cicerone.acts import canonical
 from tourist_db import wants
+from tourist_db.families import SIGHT, STAY, venues_of
 from tourist_db.town import Town, VenueSet
 from tourist_db.wants import Want
 
@@ -45,12 +46,24 @@ def revise_errand(
         return False
     # The no in "No, but I need a hotel" answers "Anything else?" and corrects nothing.
     corrects = not reading.intents.isdisjoint(("negate", "deny")) and not state.errand.answered
-    second_errand = current is not None and not corrects
+    second_errand = current is not None and not (corrects or new & with_like_kinds(old, town, True))
     for column, slot in enumerate(state.errand.slots):
         applies = slot in COMMON_SLOTS or (slot != "type" and town.known(slot) & new)
         if (second_errand or not applies) and slot not in reading.wanted:
             goal[column] = wants.UNSTATED
     return "type" not in reading.wanted
+
+
+def with_like_kinds(venues: VenueSet, town: Town, has_offer: bool) -> VenueSet:
+    """These venues, and those to which a visitor may turn within one errand.
+
+    A guesthouse will do in place of a hotel. A park does in place of a museum only until a museum
+    has been offered: after that, the visitor may well want both.
+    """
+    for family in (STAY,) if has_offer else (STAY, SIGHT):
+        alike = venues_of(town, family)
+        venues |= alike if alike & venues else 0
+    return venues
 
 
 def unknown_place(slot: str, want: Want, town: Town) -> bool:

@@ -47,6 +47,8 @@ MAX_SPANS = 16
 _WHERE = ("place", "area", "near", "name")
 _FILLED_IN = ("type", "food", "area", "pricerange", "stars")
 _ALSO_FACILITIES = ("toilet", "carpark", "luggage", "swim", "coffee", "drink", "shop", "cash")
+_NOT_SCORED = ("ask", "town", "events", "plan", "compare", "emergency", "offtopic", *SERVICES)
+"""Intents of which the n-gram model knows too little to be asked."""
 _JOINTS = frozenset({"and", "also", "then", "plus"})
 _QUESTION_OPENERS = frozenset({
     "is", "are", "do", "does", "can", "could", "will", "would", "may", "has", "have", "what", "how",
@@ -61,6 +63,7 @@ def interpret(said: Tagged) -> Interpretation:
         [mention for mention in said.mentions if _is_accounted_for(said, mention, clauses)],
         is_search=intents <= {*SEEKING, *PLAIN_ACTS, "chat"} and intents != {"chat"},
         confidence=min((max(clause.intents.values()) for clause in clauses), default=0.0),
+        marks_words=any(clause.spans or clause.intent in _NOT_SCORED for clause in clauses),
     )
 
 
@@ -78,6 +81,8 @@ def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     unknown_name = not said.town.having("name", said.state.errand.want("name"))
     if unknown_name and said.venue and acts and all(act.slot != "name" for act in acts):
         acts.insert(0, Act("inform", "name", DONTCARE))  # they have been told that there is none
+    if not _is_english(said) and not said.mentions and all(a.slot != "name" for a in acts):
+        acts = [act for act in acts if act.act != "inform"]  # gibberish is no dish
     if substance := [act for act in acts if act.act not in COURTESIES]:
         return substance
     if not _is_english(said):
@@ -135,8 +140,11 @@ def _settled(said: Tagged, clause: Clause) -> Clause:
         intent = "find"
     if len(words) == 1 and said.prompt.asked and intent == "list":
         intent = "find"  # a bare number answers the question
-    if intent == "town" and named:
+    whole_name = any(mention.sense.source == "whole" for mention in said.names(clause))
+    if (intent == "town" and named) or (intent == "offtopic" and whole_name and len(words) < 7):
         intent = "ask"
+    if intent == "ask" and said.state.speaks_of_events and roles == {Role.TIME}:
+        intent = "find"  # "and on Sunday?"
     return replace(clause, intent=intent)
 
 

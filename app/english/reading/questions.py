@@ -66,8 +66,8 @@ class Question:
     def named_fields(self) -> list[Act]:
         """With nothing marked, the usual fields that the clause names: "where's that?"."""
         senses = (mention.sense for mention in self.said.phrases(self.clause))
-        slots = [s.slot for s in senses if not s.values and s.slot in FIELDS.values()]
-        return [Act("request", slot) for slot in dict.fromkeys(slots)]
+        slots = [PRICE if s.slot == "pricerange" else s.slot for s in senses if not s.values]
+        return [Act("request", slot) for slot in dict.fromkeys(slots) if slot in FIELDS.values()]
 
     def _has(self, slot: str) -> bool:
         return slot in (self.venue.facts if self.venue else self.town.ontology.coverage)
@@ -162,6 +162,12 @@ class Question:
         """Where one phrase of the town's is all that a span says."""
         said = self.said
         for mention in said.phrases(span):
+            if (
+                mention.slot == "pricerange"
+                and not mention.values
+                and len(terms(said.phrase(span))) < 2
+            ):
+                return [Act("request", PRICE)]
             rest = [*said.words[span.start : mention.start], *said.words[mention.end : span.end]]
             for sense in () if terms(" ".join(rest)) else (mention.sense, *mention.rivals):
                 checked = span.role != Role.ASKED or sense.slot not in KIND_SLOTS

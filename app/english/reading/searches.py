@@ -1,5 +1,6 @@
 """Turns the spans of one errand into acts: by a slot where one means the same, else as a wish."""
 
+from dataclasses import replace
 from itertools import takewhile
 
 from app.dialogue.wishes import scope_of
@@ -28,6 +29,8 @@ from tourist_db.vocabulary import CAPACITY, NEAR, OPEN, ORDER, PLACE, PRICE
 from tourist_db.wants import NUMERIC_SLOTS
 
 MAX_KINDS = 24
+SURE_OF_ONE_WORD = 0.8
+"""For a price range to be read into one word that the glossary does not give as one."""
 SOME_BEARING = 0.2
 """The fit from which a sight is worth offering for a subject."""
 PRICE_RANGES = ("free", "cheap", "moderate", "expensive")
@@ -42,6 +45,8 @@ DROPPED_SLOTS = {
 }  # fmt: skip
 _ABOUT_HOURS = frozenset({"open", "opens", "opened", "closed", "close", "closes", "shut", "late"})
 _NEGATIONS = frozenset({"no", "not", "cant", "dont", "wont", "nothing"})
+_ANY_PLACE = frozenset({"place", "spot"})
+_WITHIN_A_WAIVER = frozenset({"need", "to", "have", "include", "be", "it", "any", "free", "a"})
 _NEAREST_WORDS = frozenset({"nearest", "closest"})
 
 
@@ -54,12 +59,26 @@ class Search:
         self._acts: list[Act] = []
         self._needs: list[str] = []
         """What its wishes imply, should no kind of place be named."""
+        self._ranges: list[Act] = []
+        """The price range that "the cheapest" implies, if any match lies in it."""
         self._times: list[Span] = []
         self._last_kind_end = 0
 
     def add(self, span: Span) -> None:
         said = self.said
-        if references.names_a_venue(said, span):
+        words = said.words_of(span)
+        after_in = said.words[: span.start][-1:] in (["in"], ["on"]) and span.role != Role.UNWANTED
+        if after_in and span.role != Role.DROPPED and self.town.places.find(" ".join(words)):
+            self._place(span)
+        elif _NEAREST_WORDS.issuperset(words) and span.role == Role.WISH and not said.venue:
+            self._near(replace(span, role=Role.LANDMARK, concept="me"))
+        elif (
+            span.role == Role.KIND
+            and _ANY_PLACE.issuperset(words)
+            and said.words[: span.start][-1:] == ["a"]
+        ):
+            return
+        elif references.names_a_venue(said, span):
             self._acts += references.venue_acts(said, span)
         elif span.role == Role.TIME:
             self._times.append(span)
@@ -67,6 +86,8 @@ class Search:
             s.values for s in self._senses(span)
         ):
             self._wish(span)  # not to mind Italian is to take it
+        elif span.role == Role.WISH and self._is_not_needed(span):
+            self._drop(span)
         elif span.role == Role.UNWANTED or self._is_plainly_refused(span):
             self._refuse(span)
         elif span.role == Role.DROPPED:
@@ -90,6 +111,13 @@ class Search:
             acts[:0] = [Act("inform", sought.slot, kind) for kind in sought.values[:MAX_KINDS]]
         if sought and sought.slot == "type" and self.said.state.errand.want("category"):
             acts.append(Act("inform", "category", DONTCARE))
+        if self._ranges:
+            stated = [
+                (a.slot or "", a.value or "") for a in (*acts, *self._ranges) if a.act == "inform"
+            ]
+            held = zip(self.said.state.errand.slots, self.said.state.errand.goals[0], strict=True)
+            goal = dict(held) | {s: v for s, v in stated if self.town.can_search(s)}
+            acts += self._ranges[:1] if self.town.matching(goal.items()) else []
         return list(dict.fromkeys(acts))
 
     def own_scope(self) -> VenueSet:
@@ -152,6 +180,17 @@ class Search:
         of_other_slots = any(s.values and s.slot not in ("area", PLACE) for s in self._senses(span))
         return not of_other_slots and bool(references.place_of(self.said, span))
 
+    @property
+    def _has_landmark(self) -> bool:
+        spans = (span for clause in self.said.clauses for span in clause.spans)
+        return any(span.role == Role.LANDMARK and span.concept != "me" for span in spans)
+
+    def _is_not_needed(self, span: Span) -> bool:
+        """ "It doesn't need to have parking"."""
+        before = self.said.words[max(span.start - 6, 0) : span.start]
+        at = next((n for n, word in enumerate(before) if word in ("dont", "doesnt")), len(before))
+        return "need" in before[at:] and _WITHIN_A_WAIVER.issuperset(before[at + 1 :])
+
     def _is_plainly_refused(self, span: Span) -> bool:
         """Whether a facility or cuisine comes straight after "without" or "anything but"."""
         words = self.said.words
@@ -194,6 +233,8 @@ class Search:
         if concept in COMPARATIVES and said.venue:
             self._acts = [act for act in self._acts if act.act != "reqalts"]
             self._acts.append(Act("reqalts", ORDER, concept))
+        elif concept == "cheaper" and self.town.having("pricerange", "cheap") & self._scope():
+            self._acts.append(Act("inform", "pricerange", "cheap"))
         elif concept in ORDERS:
             self._order(span)
         elif (
@@ -289,7 +330,13 @@ class Search:
         values = tuple(value for sense in senses for value in sense.values)
         refused = span.concept == "cheap" and values == ("expensive",)
         refused |= bool(values) and not NEGATORS.isdisjoint(words) and span.concept not in values
-        values = values or (span.concept,)
+        if not values and words[-2:] == ["price", "range"] and len(words) < 4:
+            self._drop(replace(span, concept="price"))
+            return
+        if not values and len(words) == 1 and span.confidence < SURE_OF_ONE_WORD:
+            return
+        free = span.concept == "free" and "free" not in words and "nothing" not in words
+        values = values or ("cheap" if free else span.concept,)
         if not self.town.can_search("pricerange"):
             # "Elegant" may be in a description, where "upmarket" is in no price range.
             own_words = not senses and span.concept == "expensive" and len(words) == 1
@@ -307,6 +354,10 @@ class Search:
             self._note(order, "order")
             return
         self._acts.append(Act("inform", ORDER, order))
+        ranges = [
+            s for s in self._senses(span) if s.slot == "pricerange" and s.source != "reference"
+        ]
+        self._ranges += [Act("inform", s.slot, s.values[0]) for s in ranges if s.values]
         if span.concept == "mustsee":
             self._needs.append("sight")
 
@@ -320,6 +371,9 @@ class Search:
         negated = "not " if not _NEGATIONS.isdisjoint(before) else ""
         text = self.said.quote(span)
         spaced = text if text[:1].isdecimal() and "star" not in text else text.replace("-", " ")
+        negated += "table for " * (
+            words[: span.start][-1:] == ["for"] and span.end - span.start == 1
+        )
         amount = read_amount(negated + spaced, self.said.prompt.asked, town.searchable)
         bare = len(self.said.words) == 1 and self.said.prompt.asked not in (
             *NUMERIC_SLOTS,
@@ -371,11 +425,16 @@ class Search:
             self.add(meant)
             return
         near = references.landmark_of(said, span)
+        if span.concept == "me" and self._has_landmark:
+            return  # the "nearest" of "the nearest pub to the castle"
         if span.concept and Act("reqalts", ORDER, "closer") in self._acts:
             return
         placed = near is not None and (near == ME or town.can_place(near))
         listed = near in town.ontology.values.get(NEAR, ())
-        places = [] if span.concept or listed else references.place_of(said, span)
+        has_area = any(sense.slot == "area" and sense.values for sense in self._senses(span))
+        places = (
+            [] if (span.concept and not has_area) or listed else references.place_of(said, span)
+        )
         if places and (not placed or places[0].slot == "area"):
             self._acts += places
             return

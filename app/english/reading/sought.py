@@ -98,7 +98,7 @@ def _by_lexicon(said: Tagged, span: Span, senses: list[Sense]) -> Sought | None:
     acts = [act for sense in others for act in said.acts("inform", sense.slot, sense.values)]
     if not of_kinds:
         return Sought(acts=acts) if acts else None
-    head = of_kinds[-1]
+    head = max(reversed(of_kinds), key=lambda sense: sense.source != "umbrella")
     before = said.words[span.start : min(mention.start for mention in said.phrases(span))]
     if head.source == "exact" and terms(" ".join(before)) and len(before) == 1:
         subject = "topic" if span.concept in ("museum", "art") else ""

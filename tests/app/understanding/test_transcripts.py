@@ -6,6 +6,7 @@
 goal: area=north, food=thai the belief's whole goal, apart from the type if that is left out
 excludes: food=thai         what the top goal rules out
 venue: area=north           facts of the venue under discussion; `a|b` allows either
+wish: unknown nut           the status of the one wish whose words hold these
 says: Yes, {name} has       part of the reply, with the venue's facts filled in, in any case
 writes: Luigi's             part of the reply, capitals and all
 never: Australian           no part of the reply
@@ -49,6 +50,9 @@ def check(kind, expected, replies):
             for slot, allowed in pairs(expected).items():
                 facts = [venue[slot]] if isinstance(venue[slot], str) else venue[slot]
                 assert {fact.lower() for fact in facts} & set(allowed.split("|"))
+        case "wish":
+            status, words = expected.split(" ", 1)
+            assert [w["status"] for w in reply["wishes"] if words in w["words"]] == [status]
         case "says":
             assert expected.format_map(venue).lower() in text.lower()
         case "writes":
