@@ -1,134 +1,118 @@
-"""How good the shipped policy and the default learner are.
+"""How good the shipped policies and the learners are, and how fast the vector environment is.
 
-python -m benchmarks.policies --data FOLDER [--only baselines visitors ...]
+python -m benchmarks.policies --data FOLDER [--only demanding pydial ...] [--dialogues 2000]
 """
 
 import argparse
+import os
 
+import gymnasium
 import numpy as np
 
-from benchmarks.harness import header, row, running
-from cicerone import Act, EvaluateJob, TrainJob
+from benchmarks.harness import Clock, header, row, running
+from cicerone import EvaluateJob, TrainJob
 from cicerone.registry import LEARNERS
+from simulator.jobs import evaluation, sessions
 from simulator.jobs.running import Run
 
 TOWNS = ("cambridge", "camrestaurants", "sfrestaurants")
 SEED = 2027
+POLICIES = ("default", "handcrafted", "eager", "random")
+PYDIAL_CASES = (
+    ("camrestaurants", "pydial", 0),
+    ("camrestaurants", "pydial", 0.15),
+    ("camrestaurants", "pydial", 0.3),
+    ("camrestaurants", "pydial-reticent", 0.15),
+    ("sfrestaurants", "pydial", 0.15),
+    ("sfrestaurants", "pydial", 0.3),
+)
 
 
 def shown(metrics):
-    margin = metrics.reward_interval[1] - metrics.reward
-    return f"{metrics.success:.1%}, {metrics.reward:.2f} ± {margin:.2f}"
+    return f"{metrics.success:.1%}, {metrics.reward:.2f}"
 
 
-def evaluate(client, dialogues=4000, **settings):
-    return client.jobs.run(EvaluateJob(dialogues=dialogues, seed=SEED, **settings))
-
-
-def baselines(client):
-    header("Town", "Error", "`default`", "`handcrafted`", "Reward gain (95% interval)")
-    for town in ("cambridge", "sfrestaurants"):
-        for rate in (0, 0.15, 0.3, 0.45):
-            job = evaluate(
-                client, town=town, error_rate=rate, policy="default", against="handcrafted"
-            )
-            rival = job.comparison
-            gain = "{:+.2f} ({:+.2f} to {:+.2f})".format(
-                rival.reward_gain, *rival.reward_gain_interval
-            )
-            row(town, f"{rate:.0%}", shown(job.metrics), shown(rival.metrics), gain)
-
-
-def pydial(client):
-    rates, setting = (0, 0.15, 0.3), {"town": "camrestaurants", "visitors": "pydial"}
-    header("Success, reward", *(f"{rate:.0%} error" for rate in rates))
-    cells = []
-    for rate in rates:
-        crowd = Run(client).crowd(EvaluateJob(error_rate=rate, **setting), "tourist")
-        success, reward = np.mean([bare_rule(crowd.visitor(seed)) for seed in range(4000)], axis=0)
-        cells.append(f"{success:.1%}, {reward:.2f}")
-    row("The bare rule, with no tracker", *cells)
-    for policy, form in (
-        ("eager", "top"),
-        ("handcrafted", "slu"),
-        ("default", "slu"),
-        ("default", "top"),
-    ):
-        jobs = [evaluate(client, policy=policy, form=form, error_rate=r, **setting) for r in rates]
-        row(f"`{policy}`, from `{form}`", *(shown(job.metrics) for job in jobs))
-
-
-def bare_rule(visitor):
-    """Trust the top hypothesis, offer early, never confirm: the yardstick for the preset itself."""
-    user, town = visitor.user, visitor.channel.world.town
-    slots, goal, offered = ("food", "area", "pricerange"), {}, []
-    while not user.finished:
-        turn = visitor.next_turn()
-        acts = turn.slu[0].acts if turn.slu else []
-        goal |= {act.slot: act.value for act in acts if act.act == "inform" and act.slot in slots}
-        venues = town.best(town.matching(goal.items()), {}, len(town.venues))
-        if Act("bye") in acts:
-            user.hear([Act("bye")])
-        elif not goal:
-            user.hear([Act("request", "food") if turn.slu else Act("welcomemsg")])
-        elif not venues:
-            user.hear(
-                [Act("canthelp", s, value) for s, value in goal.items() if value != "dontcare"]
-            )
-        else:
-            if Act("reqalts") in acts or not offered or offered[-1] not in venues:
-                offered.append(next((v for v in venues if v not in offered), venues[0]))
-            told = dict.fromkeys([*slots, *(act.slot for act in acts if act.act == "request")])
-            facts = [Act("inform", s, offered[-1].facts.get(s, "unknown")) for s in told]
-            user.hear([Act("offer", "name", offered[-1].name), *facts])
-    success, reward = user.outcome()
-    return success, reward - user.turns
-
-
-def visitors(client):
-    header("Visitors, on camrestaurants", "`default`", "Turns to a right venue", "`handcrafted`")
-    for preset in ("dstc2", "hurried"):
-        job = evaluate(client, town="camrestaurants", visitors=preset, against="handcrafted")
-        row(
-            preset,
-            shown(job.metrics),
-            f"{job.metrics.turns_to_offer:.2f}",
-            shown(job.comparison.metrics),
+def compare(client, dialogues, cases, policies=POLICIES):
+    """Every policy meets the same visitors. `random`, which is far behind, meets a quarter."""
+    header("Town", "Visitors", "Error", *(f"`{name}`" for name in policies), "First less second")
+    run = Run(client)
+    for town, visitors, rate in cases:
+        crowd = run.crowd(EvaluateJob(town=town, visitors=visitors, error_rate=rate), "open")
+        counts = [dialogues // 4 if name == "random" else dialogues for name in policies]
+        scores = [run.test(crowd, p, SEED, n) for p, n in zip(policies, counts, strict=True)]
+        paired = evaluation.compare(scores[0], policies[1], scores[1])
+        gain = (
+            f"{paired.reward_gain:+.2f} ± {paired.reward_gain_interval[1] - paired.reward_gain:.2f}"
         )
+        cells = [shown(evaluation.measure(own)) for own in scores]
+        row(town, f"`{visitors}`", "own" if rate is None else f"{rate:.0%}", *cells, gain)
 
 
-def learners(client):
-    header("Learner, 3,000 dialogues on cambridge", "15% error", "30% error")
+def demanding(client, dialogues):
+    cases = [("cambridge", 0.3), ("sfrestaurants", 0.3), ("cambridge", 1)]
+    compare(client, dialogues, [(town, "demanding", rate) for town, rate in cases])
+
+
+def pydial(client, dialogues):
+    compare(client, dialogues, PYDIAL_CASES)
+
+
+def calibration(client, dialogues):
+    """`default-masked` is the policy that has met PyDial's own user."""
+    compare(client, dialogues, PYDIAL_CASES, ("default-masked", "eager"))
+
+
+def visitors(client, dialogues):
+    cases = [("cambridge", "standard"), ("camrestaurants", "dstc2"), ("camrestaurants", "hurried")]
+    compare(client, dialogues, [(town, kind, None) for town, kind in cases])
+
+
+def typed(client, dialogues):
+    header("Policy", "Typed turns with a choice", "Allowed actions, on average")
+    crowd = Run(client).crowd(EvaluateJob(town="cambridge", form="text", error_rate=0), "open")
+    for policy in ("default", "default-masked"):
+        episodes = sessions.simulate(client, crowd, policy, range(dialogues // 4), exploration=0.0)
+        options = np.array([d.mask.bit_count() for episode in episodes for d in episode.decisions])
+        row(f"`{policy}`", f"{np.mean(options > 1):.0%}", f"{options.mean():.1f}")
+
+
+def learners(client, dialogues):
+    header("Learner, 3,000 `demanding` dialogues at 30% error", "Success, reward")
     for algorithm in LEARNERS.own:
-        jobs = [TrainJob(town="cambridge", algorithm=algorithm, error_rate=r) for r in (0.15, 0.3)]
-        done = [client.jobs.run(job) for job in jobs]
-        row(f"`{algorithm}`", *(shown(job.metrics) for job in done))
-    starts = [job.progress.curve[0] for job in done]
-    row("Any allowed action, 250 dialogues", *(f"{s.success:.1%}, {s.reward:.2f}" for s in starts))
+        setting = {"town": "cambridge", "visitors": "demanding", "error_rate": 0.3}
+        job = TrainJob(algorithm=algorithm, evaluation_dialogues=dialogues // 2, **setting)
+        row(f"`{algorithm}`", shown(client.jobs.run(job).metrics))
 
 
-def seeds(client):
-    header("Seed", "Reward after 2,500 dialogues", "After 20,000")
-    rewards = []
-    for seed in range(5):
-        job = TrainJob(town="cambridge", error_rate=0.15, seed=seed)
-        sized = [job.model_copy(update={"dialogues": size}) for size in (2_500, 20_000)]
-        rewards.append([client.jobs.run(job).metrics.reward for job in sized])
-        row(seed, *(f"{reward:.2f}" for reward in rewards[-1]))
-    row("mean", *(f"{reward:.2f}" for reward in np.mean(rewards, axis=0)))
+def environment(client, dialogues):
+    """Random allowed actions, so that most steps take both of their requests."""
+    envs = gymnasium.make_vec("simulator:Cicerone-v0", 512, town="cambridge", client=client)
+    rng, steps, ended = np.random.default_rng(SEED), 0, np.zeros(512, bool)
+    envs.reset(seed=SEED)
+    with Clock(os.getpid()) as clock:
+        while steps < 10 * dialogues:
+            steps += np.count_nonzero(~ended)
+            masks = envs.action_masks()
+            _, _, ended, _, _ = envs.step((rng.random(masks.shape) * masks).argmax(axis=1))
+    header("Dialogues at once", "Steps per CPU-second, agent and server together")
+    row(envs.num_envs, f"{steps / clock.cpu:,.0f}")
 
 
-PARTS = {part.__name__: part for part in (baselines, pydial, visitors, learners, seeds)}
+PARTS = {
+    part.__name__: part
+    for part in (demanding, pydial, calibration, visitors, typed, learners, environment)
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", required=True, help="the folder of public data")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--dialogues", type=int, default=2000, help="for each figure")
     options = parser.parse_args()
-    with running(options.data, TOWNS) as server:
+    with running(options.data, TOWNS, worker="learners" in options.only) as server:
         for name in options.only:
-            PARTS[name](server.client)
+            PARTS[name](server.client, options.dialogues)
 
 
 if __name__ == "__main__":

@@ -26,12 +26,16 @@ from simulator.jobs.running import Run
 TOWNS = ("cambridge", "camrestaurants")
 DEFAULT_SETTINGS = {
     "first_round": 2000,
-    "growth": 1.0,
+    "growth": 0.6,
     "sweeps": 4,
+    "epochs": 1.5,
     "batch": 1024,
+    "gap": 0.4,
+    "width": 96,
+    "memory": 800_000,
     "exploration": 0.15,
 }
-SEARCH_DIALOGUES = 2000
+SEARCH_DIALOGUES = 1200
 CANDIDATES = (0.0, 0.35, 0.7, 1.01)
 FOR_WORDS = ("ask_until_in_words", "confirm_typed")
 FOR_ACTS = (
@@ -45,9 +49,9 @@ def default(client, towns):
         town="demo",
         other_towns=towns,
         visitors="population",
-        dialogues=100_000,
+        dialogues=80_000,
         settings=DEFAULT_SETTINGS,
-        evaluation_dialogues=5000,
+        evaluation_dialogues=2000,
     )
     return client.policies.export(client.jobs.run(job).policy)
 

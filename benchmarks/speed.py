@@ -156,7 +156,7 @@ class Suite:
     def sparse_lsfq(self):
         for space, policy, exploration in (
             ("form", "fill-and-close", 0.9),
-            ("tourist", "default", 0.3),
+            ("tourist", "default-masked", 0.3),
         ):
             crowd = Run(self.client).crowd(EvaluateJob(town=self.town), space)
             seeds = range(self.seed, self.seed + (6_000 if space == "form" else 11_000))

@@ -117,7 +117,7 @@ def test_the_open_mask_leaves_choices_to_typed_turns_and_random_play_fails(serve
         crowd = Run(server.client).crowd(EvaluateJob(town="demo", **job), "open")
         return sessions.simulate(server.client, crowd, policy, range(120), exploration=0.0)
 
-    typed = play("handcrafted", form="text", error_rate=0)
+    typed = play("default", form="text", error_rate=0)
     assert np.mean([d.mask.bit_count() > 1 for e in typed for d in e.decisions]) > 0.7
     for policy, error_rate in (("random", 0.3), ("default", 1.0)):
         episodes = play(policy, visitors="demanding", error_rate=error_rate)

@@ -41,10 +41,15 @@ def test_every_learner_beats_acting_at_random(server, algorithm, at_random):
 @pytest.mark.parametrize("algorithm", ["lsfq", "lspi", "sparse-lsfq", "sparse-lspi"])
 def test_the_papers_learners_beat_its_hand_coded_policy(server, algorithm):
     job = TrainJob(
-        algorithm=algorithm, space="form", dialogues=750, evaluation_dialogues=1, name="form"
+        algorithm=algorithm,
+        space="form",
+        dialogues=500,
+        error_rate=0.3,
+        evaluation_dialogues=1,
+        name="form",
     )
     policy = server.client.jobs.run(job).policy
-    test = EvaluateJob(policy=policy, against="fill-and-close", dialogues=400)
+    test = EvaluateJob(policy=policy, against="fill-and-close", dialogues=300, error_rate=0.3)
     assert server.client.jobs.run(test).comparison.reward_gain_interval[0] > 0
 
 

@@ -11,12 +11,12 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import astuple
 
 from app.dialogue import moves
-from app.dialogue.belief.observation import CERTAIN, LIKELY
+from app.dialogue.belief.observation import CERTAIN, LIKELY, POSSIBLE
 from app.dialogue.direct_requests import direct_reply
 from app.dialogue.doubt import greatest_doubt
 from app.dialogue.moves import Move
 from app.dialogue.situation import Situation
-from app.dialogue.spaces.tourist import tourist_features
+from app.dialogue.spaces.tourist import SURE, tourist_features
 from app.dialogue.state import Question
 from cicerone.acts import Act, canonical
 from policy_store.spaces import OPEN, OpenFeatures
@@ -54,6 +54,14 @@ class OpenSummary:
         self.direct = direct_reply(now)
         self.relaxation = None if now.matches or self.direct else moves.suggest_relaxation(now)
         self.mask = ATTEND if self.direct else self._questions() | self._statements()
+        if not self.direct and self._only_asks():
+            self.mask &= ANSWER | VOLUNTEER
+
+    def _only_asks(self) -> bool:
+        """Surely, about a venue that fits. Any reply but an answer would imply another hearing."""
+        now, chance = self.now, self.now.observation.chance_of
+        searches = max(chance("inform"), chance("deny"), chance("reqalts")) >= POSSIBLE
+        return chance("request") >= SURE and now.fits and bool(now.questions) and not searches
 
     def _questions(self) -> int:
         """These claim nothing about the turn, so they are open even if it was not understood."""
@@ -80,7 +88,9 @@ class OpenSummary:
         if now.venue:
             allowed |= ANSWER if now.questions else 0
             allowed |= VOLUNTEER if self._details(now.venue) else 0
-        if now.fits and now.matches != now.current:
+        # Unless another was asked for, its facts would pass for those of the venue in question.
+        may_switch = not now.questions or now.observation.chance_of("reqalts") > 0
+        if now.fits and now.matches != now.current and may_switch:
             allowed |= OTHER_OFFERS
         if not now.matches or (now.fits and not now.unseen):
             allowed |= NO_MATCH

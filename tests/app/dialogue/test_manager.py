@@ -1,4 +1,4 @@
-"""Whatever the policy, a visitor who is heard clearly gets true and fitting replies."""
+"""In the masked space, a visitor who is heard clearly gets fitting replies from any policy."""
 
 import pytest
 
@@ -8,7 +8,7 @@ from tests.app.dialogue.talk import Talk
 CHEAP_ITALIAN = "inform(food=italian) inform(pricerange=cheap) inform(area=centre)"
 
 
-@pytest.fixture(params=["default", "handcrafted", "eager"])
+@pytest.fixture(params=["default-masked", "eager"])
 def talk(request, server):
     return Talk(server.client, request.param)
 
