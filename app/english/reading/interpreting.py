@@ -8,7 +8,7 @@ from app.english.reading.searches import Search
 from app.english.reading.sought import sought_by
 from app.english.reading.tagged import Tagged
 from app.english.reading.times import read_time
-from app.english.words import NUMBERS, english
+from app.english.words import NUMBERS, capitalised, english
 from app.english.writing.wording import KIND_SLOTS
 from app.understanding.language import Interpretation
 from app.understanding.mentions import Mention
@@ -312,6 +312,9 @@ def _question(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
             named.remove(span)
             rest.append(replace(span, role=Role.LANDMARK, concept=""))
     acts = references.venue_acts(said, named[0]) if named else []
+    if said.venue and _is_no_name(said, acts):
+        # "Is there parking at the station?" is about no venue of ours, and asks for no other.
+        return [Act("request", TOWN_QUESTION, said.quote(clause))]
     sought = any(act.act == "inform" and act.slot != "name" for act in before)
     if said.state.proposal and said.prompt.no_match and not (acts or sought):
         acts.append(Act("affirm"))  # whoever asks about what was put forward has accepted it
@@ -319,6 +322,17 @@ def _question(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
     if named and not rest and not Question(said, clause, venue).named_fields():
         return [*acts, Act("request", "description")]
     return [*acts, *Question(said, clause, venue).acts(rest)]
+
+
+def _is_no_name(said: Tagged, acts: list[Act]) -> bool:
+    """Whether these acts turn to a venue that the town lacks, whose name is in plain lower case."""
+    names = [act.value or "" for act in acts if act.slot == "name" and act.act == "inform"]
+    unknown = bool(names) and not said.town.having("name", wants.any_of(names))
+    words = names[0].split() if unknown else []
+    plain = not capitalised(said.text).intersection(words[-1:]) and english().everyday.issuperset(
+        words[-1:]
+    )
+    return unknown and plain and (len(words) == 1 or not said.text.islower())
 
 
 def _comparison(said: Tagged, clause: Clause) -> list[Act]:

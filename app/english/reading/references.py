@@ -50,6 +50,8 @@ def names_a_venue(said: Tagged, span: Span) -> bool:
 
 def venue_acts(said: Tagged, span: Span) -> list[Act]:
     """The acts that turn to the venue that a span speaks of; none for the one under discussion."""
+    if said.has_venue and not span.concept and _kind_in(said, span) and _is_plain(said, span):
+        return _by_kind(said, span)
     if names := venue_names(said, span):
         here = said.venue and canonical(said.venue.name) in names
         return [] if here else said.acts("inform", "name", names)

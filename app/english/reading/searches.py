@@ -47,6 +47,9 @@ _ABOUT_HOURS = frozenset({"open", "opens", "opened", "closed", "close", "closes"
 _NEGATIONS = frozenset({"no", "not", "cant", "dont", "wont", "nothing"})
 _ANY_PLACE = frozenset({"place", "spot"})
 _WITHIN_A_WAIVER = frozenset({"need", "to", "have", "include", "be", "it", "any", "free", "a"})
+_WHOLLY = frozenset(
+    {"completely", "totally", "entirely", "ideally", "preferably", "entry", "admission"}
+)
 _NEAREST_WORDS = frozenset({"nearest", "closest"})
 
 
@@ -227,6 +230,13 @@ class Search:
                 refused = not NEGATORS.isdisjoint(said.words[max(span.start - 1, 0) : span.end])
                 self._acts += said.acts("deny" if refused else "inform", sense.slot, sense.values)
                 return
+        ranges = [sense for sense in senses if sense.slot == "pricerange"]
+        senses = [sense for sense in senses if sense not in ranges]
+        free_of = "-free" in said.quote(span).lower() or said.words_of(span)[1:][-1:] == ["free"]
+        free_of &= terms(said.phrase(span)) not in ((), ("free",)) and "for" not in said.words_of(
+            span
+        )
+        free_of &= said.words_of(span)[0] not in _WHOLLY
         counts = concept in ("", *PRICE_RANGES) and any(map(str.isdecimal, said.words_of(span)))
         if ((counts or concept == "amount") and self._amount(span)) or concept == "amount":
             return
@@ -237,14 +247,10 @@ class Search:
             self._acts.append(Act("inform", "pricerange", "cheap"))
         elif concept in ORDERS:
             self._order(span)
-        elif (
-            concept == "free"
-            and terms(said.phrase(span))[-1:] != ("free",)
-            and "free" in said.words_of(span)[-1:]
-        ):
+        elif free_of and concept in ("", "food", *PRICE_RANGES):
             self._note(said.quote(span), "allergy")
-        elif concept in PRICE_RANGES or any(sense.slot == "pricerange" for sense in senses):
-            self._price(span, [sense for sense in senses if sense.slot == "pricerange"])
+        elif concept in PRICE_RANGES or (ranges and not concept):
+            self._price(span, ranges)
         elif said.words_of(span)[0] == "any" and not senses and self._senses(span):
             self._drop(span)
         elif not self._by_slot(span, senses) and terms(said.phrase(span)):

@@ -93,7 +93,7 @@ def _by_lexicon(said: Tagged, span: Span, senses: list[Sense]) -> Sought | None:
     town = said.town
     of_kinds = [sense for sense in senses if sense.slot in KIND_SLOTS]
     others = [s for s in senses if s.slot in ("food", "drinks", "pricerange", "stars")]
-    if not of_kinds:
+    if not of_kinds or "-free" in said.quote(span).lower():
         others = [sense for sense in others if sense.slot in ("food", "drinks")]
     acts = [act for sense in others for act in said.acts("inform", sense.slot, sense.values)]
     if not of_kinds:
