@@ -10,6 +10,7 @@ from cicerone.acts import DONTCARE
 from cicerone.arrays import Floats
 from tourist_db import wants
 from tourist_db.families import KIND_SLOTS
+from tourist_db.meaning.terms import terms
 from tourist_db.meaning.wishes import UNCHECKABLE, Wish, settle
 from tourist_db.town import Town, VenueSet
 from tourist_db.vocabulary import NEAR, ORDER
@@ -18,6 +19,7 @@ SUBJECTS = frozenset({
     "food", "cuisine", "topic", "pastime", "hint", "kind", "art", "history", "church", "animals",
 })  # fmt: skip
 """Concepts that say what is sought, so that a new one replaces the old."""
+_OF_ANY_ALLERGY = frozenset({"allergy", "allergic", "severe", "serious", "bad", "free", "no"})
 
 
 def scope_of(state: DialogueState, town: Town) -> VenueSet:
@@ -46,9 +48,15 @@ def note_wishes(state: DialogueState, observation: Observation, moved_on: bool) 
         and not any(map(wish.is_about, slots))
         and not any(_replaces(new, wish) for new in heard)
     ]
-    # Two wordings of one common wish are one wish.
-    new = {w.concept if w.rules.terms else w: w for w in heard if w.words != DONTCARE}
+    new = {_meaning(wish): wish for wish in heard if wish.words != DONTCARE}
     errand.wishes = list(dict.fromkeys([*kept, *new.values()]))[-MAX_WISHES:]
+
+
+def _meaning(wish: Wish) -> object:
+    """What two wordings of one wish share: "a severe nut allergy" and "nut-free" are one."""
+    if wish.concept == "allergy":
+        return frozenset(term.removesuffix("-free") for term in terms(wish.words)) - _OF_ANY_ALLERGY
+    return wish.concept if wish.rules.terms else wish
 
 
 def _replaces(new: Wish, old: Wish) -> bool:
@@ -113,4 +121,4 @@ def fit_of(
         if settled.fit is not None
         and not (ordered and (venues & settled.met == venues or wish.concept not in SUBJECTS))
     ]
-    return np.mean(fits, axis=0) if fits else None
+    return np.sum(fits, axis=0) if fits else None

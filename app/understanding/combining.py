@@ -85,7 +85,7 @@ def filling_in(chances: Chances, tags: Interpretation, evidence: Evidence) -> Ch
             is_free = tags.is_search and (slot, values) not in settled
             holds = is_free and (slot not in ("name", "type") or touched <= {None})
         else:  # no preference, or a value that the guide has just put forward
-            holds = in_scope
+            holds = in_scope and (slot in _SCORED_SLOTS or slot == evidence.prompt.asked)
         if holds:
             added[meaning] = 1.0 if (slot, values) in said else chance
     return added

@@ -36,6 +36,7 @@ FIT_OF_LIKENESS, FIT_OF_GIST, FIT_OF_KIND, FIT_OF_PROSE = 0.45, 0.4, 0.4, 0.9
 """The most that a venue gains by like words, a like gist, a kind that suits, and its prose."""
 UNLIKE_GIST, LIKE_GIST = 0.2, 0.55
 """The cosines between which a venue's gist counts for more and more."""
+SOME_BEARING = 0.2
 WORTH_QUOTING = 0.45
 """The fit from which a sentence is quoted, though it settles nothing."""
 
@@ -142,14 +143,22 @@ def _settle(town: Town, wish: Wish) -> Settlement:
     ):
         likeness = (gists[:count] @ vector(wish.words) - UNLIKE_GIST) / (LIKE_GIST - UNLIKE_GIST)
         fit[: len(gists)] += FIT_OF_GIST * likeness.clip(0, 1)
+    suits = np.zeros(count)
     for rank, kind in enumerate(wish.rules.suits):
         suited = bitsets.indices(_of_kinds(town, [kind]))
-        fit[suited] = np.maximum(fit[suited], FIT_OF_KIND * (1 - rank / len(wish.rules.suits) / 2))
+        suits[suited] = np.maximum(suits[suited], 1 - rank / len(wish.rules.suits))
+    fit += FIT_OF_KIND * suits
     fit[bitsets.indices(has)] = 1
     fit[pro == Source.PROSE + 1] = FIT_OF_PROSE
     if wish.concept == "hint":
         return Settlement(fit=fit)
     return Settlement(has, lacks, fit if fit.any() else None)
+
+
+def bears_on(town: Town, subject: str, venues: VenueSet) -> bool:
+    """Whether any of these venues is like enough to a subject to be worth offering for it."""
+    fit = settle(town, Wish(subject, concept="topic")).fit
+    return fit is not None and bool(fit[bitsets.indices(venues)].max(initial=0) >= SOME_BEARING)
 
 
 def standing(town: Town, venue: Venue, wish: Wish) -> Standing:
@@ -201,7 +210,7 @@ def _evidence(index: PassageIndex, wish: Wish) -> _Evidence:
     likeness: Floats = np.zeros(len(index.owners))
     if phrases:
         for term in terms(" ".join(rules.like)):
-            likeness[index.holding(term)] = WORTH_QUOTING / 2
+            likeness[index.holding(term)] = 0.9 * WORTH_QUOTING
     elif own:
         likeness, whole = _coverage(index, own, by_meaning=not rules.strict)
         affirming.append(whole)

@@ -29,6 +29,7 @@ from cicerone.acts import (
     canonical,
 )
 from tourist_db import wants
+from tourist_db.meaning.wishes import bears_on
 from tourist_db.vocabulary import OPEN, ORDER
 
 PLAIN_ACTS = {
@@ -81,8 +82,8 @@ def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     unknown_name = not said.town.having("name", said.state.errand.want("name"))
     if unknown_name and said.venue and acts and all(act.slot != "name" for act in acts):
         acts.insert(0, Act("inform", "name", DONTCARE))  # they have been told that there is none
-    if not _is_english(said) and not said.mentions and all(a.slot != "name" for a in acts):
-        acts = [act for act in acts if act.act != "inform"]  # gibberish is no dish
+    if _is_gibberish(said, acts):
+        acts = [act for act in acts if act.act != "inform"]
     if substance := [act for act in acts if act.act not in COURTESIES]:
         return substance
     if not _is_english(said):
@@ -121,6 +122,13 @@ def _bounded(said: Tagged) -> list[Clause]:
 def _is_english(said: Tagged) -> bool:
     known = sum(word in english().known or not word.isalpha() for word in said.words)
     return known > len(said.words) / 2 and any(map(str.isalpha, said.words))
+
+
+def _is_gibberish(said: Tagged, acts: list[Act]) -> bool:
+    """Words that are not English may be a dish, if anything in the town bears on them."""
+    if _is_english(said) or said.mentions or any(act.slot == "name" for act in acts):
+        return False
+    return not bears_on(said.town, " ".join(said.words), said.town.everything)
 
 
 def _settled(said: Tagged, clause: Clause) -> Clause:
@@ -171,9 +179,20 @@ def _sought_in(said: Tagged, clause: Clause) -> list[Span]:
 
 
 def _with_own_kind(said: Tagged, span: Span) -> list[Span]:
-    """Split off a kind of place that the tagger has run into an amount or into "near me"."""
-    for mention in said.phrases(span) if span.concept in ("amount", "me", "cheap") else ():
-        if mention.slot in KIND_SLOTS and mention.values and mention.sense.source == "exact":
+    """Split off a kind of place that the tagger has run into a wish: "4 star guesthouse"."""
+    if span.concept not in ("amount", "me", "cheap", "parking", "wifi", "wheelchair", "dogs"):
+        return [span]
+    for mention in said.phrases(span):
+        is_head = (
+            span.concept in ("amount", "me") or span.start < mention.start < mention.end == span.end
+        )
+        is_kind = mention.slot in KIND_SLOTS and mention.sense.source == "exact"
+        if (
+            is_head
+            and is_kind
+            and mention.values
+            and mention.values[0] not in ("car park", "toilet")
+        ):
             return [span, Span(mention.start, mention.end, Role.KIND, "", span.confidence)]
     return [span]
 

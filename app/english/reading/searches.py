@@ -16,13 +16,13 @@ from app.english.writing.wording import KIND_SLOTS
 from app.understanding.mentions import Sense
 from app.understanding.tagger import Role, Span
 from cicerone.acts import DONTCARE, Act, wish_act
-from tourist_db import bitsets, wants
+from tourist_db import wants
 from tourist_db.geography import ME, NEAREST
 from tourist_db.meaning import kinds
 from tourist_db.meaning.concepts import SIGHT, WISHES
 from tourist_db.meaning.kinds import Kinds
 from tourist_db.meaning.terms import terms
-from tourist_db.meaning.wishes import Wish, settle
+from tourist_db.meaning.wishes import Wish, bears_on, settle
 from tourist_db.moments import NOW
 from tourist_db.town import VenueSet
 from tourist_db.vocabulary import CAPACITY, NEAR, OPEN, ORDER, PLACE, PRICE
@@ -31,8 +31,6 @@ from tourist_db.wants import NUMERIC_SLOTS
 MAX_KINDS = 24
 SURE_OF_ONE_WORD = 0.8
 """For a price range to be read into one word that the glossary does not give as one."""
-SOME_BEARING = 0.2
-"""The fit from which a sight is worth offering for a subject."""
 PRICE_RANGES = ("free", "cheap", "moderate", "expensive")
 ORDERS = {
     "cheapest": "cheapest", "dearest": "dearest", "best": "best", "mustsee": "best",
@@ -164,15 +162,10 @@ class Search:
         subjects = [w for c in ("food", "topic", "pastime") for w in self.wants(f"wish:{c}")]
         if begun and not (subjects and not in_hand & implied.venues(town)):
             return Kinds()
-        if subjects and needs[0] == SIGHT and not self._bears_on(subjects[0], implied):
+        if subjects and needs[0] == SIGHT and not bears_on(town, subjects[0], implied.venues(town)):
             # A museum may cover any subject, but what to do is not understood.
             return kinds.for_need("museum", town) if self.wants("wish:topic") else Kinds()
         return implied or Kinds("type", ("restaurant",) if self.wants("wish:food") else ())
-
-    def _bears_on(self, subject: str, among: Kinds) -> bool:
-        fit = settle(self.town, Wish(subject, concept="topic")).fit
-        best = 0 if fit is None else fit[bitsets.indices(among.venues(self.town))].max(initial=0)
-        return bool(best >= SOME_BEARING)
 
     def _note(self, words: str, concept: str, wanted: bool = True) -> None:
         self._acts.append(wish_act(words, concept, wanted))
