@@ -11,8 +11,7 @@ from fastapi.responses import StreamingResponse
 from msgspec.structs import asdict
 
 from app.api.access import Server
-from app.english.speech.aloud import spoken_form
-from app.english.speech.priming import primer
+from app.english.language import primer, spoken_form
 from app.speech.service import Speech
 from app.speech.settings import MAX_RECORDING_BYTES, MAX_SECONDS, SpeechSettings
 from app.speech.sound import wav_header

@@ -9,9 +9,7 @@ from typing import Protocol
 
 from rapidfuzz import fuzz
 
-from app.english.speech.aloud import spoken_form
-from app.english.speech.endings import Ending, ending_of
-from app.english.speech.priming import Primer, words_in
+from app.english.language import Ending, Primer, ending_of, spoken_form, words_in
 from app.speech.endpointing import Endpointer
 from app.speech.service import Speech
 from app.speech.settings import MAX_SECONDS, RATE, Samples

@@ -10,7 +10,7 @@ from faster_whisper.feature_extractor import FeatureExtractor
 from faster_whisper.vad import VadOptions, get_speech_timestamps
 from tokenizers import Tokenizer
 
-from app.english.speech.priming import Primer, words_in
+from app.english.language import Primer, words_in
 from app.speech.decoding import decode
 from app.speech.models import whisper_folder
 from app.speech.settings import MAX_SECONDS, RATE, THREADS, Samples

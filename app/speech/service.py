@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator
 from importlib.util import find_spec
 
-from app.english.speech.priming import Primer
+from app.english.language import Primer
 from app.speech.settings import Samples, SpeechSettings
 from app.speech.sound import Sound
 from app.speech.workers import Workers

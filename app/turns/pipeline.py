@@ -16,8 +16,7 @@ from app.dialogue.moves import Move
 from app.dialogue.situation import Situation, medium_of
 from app.dialogue.sources import sources_of
 from app.dialogue.state import DialogueState
-from app.english.writing.phrasing import phrase
-from app.english.writing.wishes import statuses
+from app.english.language import phrase, statuses
 from app.understanding.parser import Parser, Said
 from cicerone.acts import ScoredActs
 from cicerone.wire.turns import Decision, Reply, Turn, Why

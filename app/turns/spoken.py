@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
-from app.english.speech.priming import Primer, primer
+from app.english.language import Primer, primer
 from app.storage import replies
 from app.storage.catalog import Catalog
 from app.storage.database import Database

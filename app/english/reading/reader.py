@@ -5,12 +5,12 @@ from importlib.resources import as_file
 
 from app.dialogue.state import DialogueState
 from app.english.glossary import DATA
+from app.english.interpreting.clauses import interpret
+from app.english.interpreting.tagged import Tagged
 from app.english.reading.foreign import other_language
-from app.english.reading.interpreting import interpret
 from app.english.reading.plain import is_plain
 from app.english.reading.sentence import MaskedSentence
 from app.english.reading.spotting import Spotter
-from app.english.reading.tagged import Tagged
 from app.english.words import capitalised
 from app.understanding.language import Encode, Interpretation
 from app.understanding.mentions import Sentence

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from app.dialogue.situation import Situation
 from app.english.glossary import glossary
+from app.english.writing import suggestions
 from app.english.writing.wording import (
     KIND_SLOTS,
     amenity,
@@ -16,7 +17,6 @@ from app.english.writing.wording import (
     with_article,
     word,
 )
-from app.replies import suggestions
 from cicerone.acts import DONTCARE, Act
 
 QUESTIONS = {

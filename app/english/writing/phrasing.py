@@ -8,7 +8,7 @@ from app.dialogue.planning import Plan
 from app.dialogue.situation import Situation
 from app.dialogue.sources import notices_besides
 from app.english.glossary import glossary
-from app.english.writing import asking, comparisons, facts, offers, office, plans
+from app.english.writing import asking, comparisons, facts, offers, office, plans, suggestions
 from app.english.writing.events import tell_events
 from app.english.writing.notes import tell_notes
 from app.english.writing.notices import tell_notices
@@ -25,7 +25,6 @@ from app.english.writing.wording import (
     with_article,
     word,
 )
-from app.replies import suggestions
 from cicerone.acts import OUT_OF_SCOPE
 from tourist_db import wants
 from tourist_db.venue import Venue

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from app.english.reading.tagged import Tagged
+from app.english.interpreting.tagged import Tagged
 from app.english.words import english
 from app.understanding.mentions import Sense
 from app.understanding.tagger import Span
@@ -53,7 +53,7 @@ class Sought:
 def sought_by(said: Tagged, span: Span) -> Sought:
     """Try the town's own words first, then the need that the tagger hears, then likeness."""
     town, phrase = said.town, said.phrase(span)
-    senses = [s for s in said.senses(span) if s.values and s.role not in ("service", "pointer")]
+    senses = [s for s in said.senses(span) if s.values]
     held = [s for s in senses if s.source == "reference" or said.holds(s)]
     if not any(s.slot in KIND_SLOTS for s in held) and (own := kinds.called([phrase], town)):
         return Sought(own, named=True)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from app.english.glossary import glossary
-from app.english.reading import references
-from app.english.reading.landmarks import HERE
-from app.english.reading.searches import PRICE_RANGES
-from app.english.reading.tagged import Tagged
+from app.english.interpreting import references
+from app.english.interpreting.costs import PRICE_RANGES
+from app.english.interpreting.landmarks import HERE
+from app.english.interpreting.tagged import Tagged
 from app.english.reading.times import read_time
 from app.english.writing.wording import KIND_SLOTS
 from app.understanding.tagger import Clause, Role, Span

@@ -6,13 +6,14 @@ from itertools import accumulate
 
 from app.dialogue.belief.prompt import Prompt, prompt_of
 from app.dialogue.state import DialogueState
-from app.english.reading.spotting import Spotter
+from app.english.reading.spotting import NEGATORS, Spotter
 from app.english.words import PUNCTUATION, capitalised, split
 from app.understanding.choices import Meaning
 from app.understanding.grounding import ground
 from app.understanding.mentions import Mention, Sense
 from app.understanding.tagger import Clause, Span
 from cicerone.acts import MAX_VALUE, Act
+from tourist_db.meaning.terms import terms
 from tourist_db.town import Town
 from tourist_db.venue import Venue
 
@@ -56,7 +57,17 @@ class Tagged:
 
     def senses(self, span: Span) -> list[Sense]:
         """What the town's lexicon makes of a span, names aside: each phrase's likeliest sense."""
-        return [mention.sense for mention in self.phrases(span)]
+        return [m.sense for m in self.phrases(span) if m.sense.role not in ("service", "pointer")]
+
+    def before(self, part: Span | Mention, count: int = 1) -> list[str]:
+        """The words just before a span or a mention."""
+        return self.words[max(part.start - count, 0) : part.start]
+
+    def is_all_of(self, span: Span, sense: Sense) -> bool:
+        """Whether a phrase is all that a span says, and not just one of its words."""
+        mention = next(m for m in self.phrases(span) if m.sense is sense)
+        rest = [*self.words[span.start : mention.start], *self.words[mention.end : span.end]]
+        return not set(terms(" ".join(rest))) - NEGATORS or span.concept == "food"
 
     def phrases(self, span: Span | Clause) -> list[Mention]:
         return [m for m in self._phrases if m.start < span.end and span.start < m.end]

@@ -2,14 +2,13 @@
 
 from dataclasses import replace
 
-from app.english.reading import references
-from app.english.reading.questions import FIELDS, Question
-from app.english.reading.searches import Search
-from app.english.reading.sought import sought_by
-from app.english.reading.tagged import Tagged
+from app.english.interpreting import references
+from app.english.interpreting.errands import errand_acts
+from app.english.interpreting.questions import FIELDS, Question
+from app.english.interpreting.sought import sought_by
+from app.english.interpreting.tagged import Tagged
 from app.english.reading.times import read_time
 from app.english.words import NUMBERS, capitalised, english
-from app.english.writing.wording import KIND_SLOTS
 from app.understanding.language import Interpretation
 from app.understanding.mentions import Mention
 from app.understanding.tagger import Clause, Role, Span
@@ -50,7 +49,6 @@ _FILLED_IN = ("type", "food", "area", "pricerange", "stars")
 _ALSO_FACILITIES = ("toilet", "carpark", "luggage", "swim", "coffee", "drink", "shop", "cash")
 _NOT_SCORED = ("ask", "town", "events", "plan", "compare", "emergency", "offtopic", *SERVICES)
 """Intents of which the n-gram model knows too little to be asked."""
-_JOINTS = frozenset({"and", "also", "then", "plus"})
 _QUESTION_OPENERS = frozenset({
     "is", "are", "do", "does", "can", "could", "will", "would", "may", "has", "have", "what", "how",
 })  # fmt: skip
@@ -71,7 +69,7 @@ def interpret(said: Tagged) -> Interpretation:
 def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     if any(clause.intent == "emergency" for clause in clauses):
         return [Act("request", OUT_OF_SCOPE, "emergency")]
-    acts = _errands(said, [s for clause in clauses for s in _sought_in(said, clause)], clauses)
+    acts = errand_acts(said, [s for clause in clauses for s in _sought_in(said, clause)], clauses)
     seeks = any(act.act == "inform" for act in acts) or (
         said.state.errand.slots and all(clause.intent in ("chat", "find") for clause in clauses)
     )
@@ -168,71 +166,12 @@ def _sought_in(said: Tagged, clause: Clause) -> list[Span]:
     spans = [span for span in clause.spans if span.role != Role.ASKED]
     if clause.intent == "plan":
         return [span for span in spans if span.role != Role.TIME]
-    if clause.intent in SEEKING:
-        return [part for span in spans for part in _with_own_kind(said, span)]
-    if clause.intent in ("ok", "yes", "no", "chat"):
+    if clause.intent in (*SEEKING, "ok", "yes", "no", "chat"):
         return spans
     if clause.intent == "book":
         new = not said.venue or any(span.role == Role.VENUE for span in spans)
         return [s for s in spans if new and s.role != Role.TIME and s.concept != "amount"]
     return []
-
-
-def _with_own_kind(said: Tagged, span: Span) -> list[Span]:
-    """Split off a kind of place that the tagger has run into a wish: "4 star guesthouse"."""
-    if span.concept not in ("amount", "me", "cheap", "parking", "wifi", "wheelchair", "dogs"):
-        return [span]
-    for mention in said.phrases(span):
-        is_head = (
-            span.concept in ("amount", "me") or span.start < mention.start < mention.end == span.end
-        )
-        is_kind = mention.slot in KIND_SLOTS and mention.sense.source == "exact"
-        if (
-            is_head
-            and is_kind
-            and mention.values
-            and mention.values[0] not in ("car park", "toilet")
-        ):
-            return [span, Span(mention.start, mention.end, Role.KIND, "", span.confidence)]
-    return [span]
-
-
-def _errands(said: Tagged, spans: list[Span], clauses: list[Clause]) -> list[Act]:
-    """The acts of each errand, with `also` between them."""
-    starts = {clause.start for clause in clauses}
-    plans = any(clause.intent == "plan" for clause in clauses)
-    groups: list[list[Span]] = []
-    for span in spans:
-        gap = range(min(groups[-1][-1].end, span.start), span.start + 1) if groups else range(0)
-        joined = any(at in starts or said.words[at] in _JOINTS for at in gap)
-        adjacent = len(gap) == 2 and gap[0] not in starts and gap[1] not in starts
-        new_stop = plans and span.role == Role.KIND
-        if (
-            not groups
-            or new_stop
-            or (joined and not adjacent and "or" not in said.words[gap[0] : gap[-1]])
-        ):
-            groups.append([])
-        groups[-1].append(span)
-    errands: list[list[Span]] = []
-    scope = 0
-    for group in groups:
-        own = _search(said, group).own_scope() if groups[1:] else 0
-        if not errands or (own and scope and (plans or not own & scope)):
-            errands.append([])
-            scope = own
-        errands[-1] += group
-        scope = scope or own
-    acts = [act for errand in errands for act in (Act("also"), *_search(said, errand).acts())]
-    return acts[1:]
-
-
-def _search(said: Tagged, spans: list[Span]) -> Search:
-    search = Search(said)
-    # What a wish means depends on the kind of place: parking is a slot only for hotels.
-    for span in sorted(spans, key=lambda span: span.role != Role.KIND):
-        search.add(span)
-    return search
 
 
 def _of_clause(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:

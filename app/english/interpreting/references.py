@@ -2,10 +2,10 @@
 
 from rapidfuzz import fuzz, process
 
-from app.english.reading import landmarks
-from app.english.reading.landmarks import HERE
+from app.english.interpreting import landmarks
+from app.english.interpreting.landmarks import HERE
+from app.english.interpreting.tagged import Tagged
 from app.english.reading.name_index import words_of
-from app.english.reading.tagged import Tagged
 from app.english.words import FUNCTION_WORDS, bare, english
 from app.english.writing.wording import KIND_SLOTS
 from app.understanding.mentions import REFERENCE, Sense

@@ -1,0 +1,1 @@
+"""Turns a sentence's tags into acts, for one town and one point of a dialogue."""

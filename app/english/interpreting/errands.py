@@ -1,0 +1,65 @@
+"""Sorts what a turn seeks into errands, and gives the acts of each."""
+
+from app.english.interpreting import references
+from app.english.interpreting.corrections import corrected
+from app.english.interpreting.refusals import drop, refuse
+from app.english.interpreting.search import Search
+from app.english.interpreting.tagged import Tagged
+from app.english.interpreting.where_and_when import add_landmark, add_place, add_time
+from app.english.interpreting.wishes import add_wish
+from app.understanding.tagger import Clause, Role, Span
+from cicerone.acts import Act
+
+_JOINTS = frozenset({"and", "also", "then", "plus"})
+_BY_ROLE = {
+    Role.KIND: Search.add_kind,
+    Role.WISH: add_wish,
+    Role.UNWANTED: refuse,
+    Role.DROPPED: drop,
+    Role.PLACE: add_place,
+    Role.LANDMARK: add_landmark,
+}
+
+
+def errand_acts(said: Tagged, spans: list[Span], clauses: list[Clause]) -> list[Act]:
+    """The acts of each errand, with `also` between them."""
+    spans = [part for span in spans for part in corrected(said, span)]
+    starts = {clause.start for clause in clauses}
+    plans = any(clause.intent == "plan" for clause in clauses)
+    groups: list[list[Span]] = []
+    for span in spans:
+        gap = range(min(groups[-1][-1].end, span.start), span.start + 1) if groups else range(0)
+        joined = any(at in starts or said.words[at] in _JOINTS for at in gap)
+        adjacent = len(gap) == 2 and gap[0] not in starts and gap[1] not in starts
+        new_stop = plans and span.role == Role.KIND
+        if (
+            not groups
+            or new_stop
+            or (joined and not adjacent and "or" not in said.words[gap[0] : gap[-1]])
+        ):
+            groups.append([])
+        groups[-1].append(span)
+    errands: list[list[Span]] = []
+    scope = 0
+    for group in groups:
+        own = _search(said, group).own_scope() if groups[1:] else 0
+        if not errands or (own and scope and (plans or not own & scope)):
+            errands.append([])
+            scope = own
+        errands[-1] += group
+        scope = scope or own
+    acts = [act for errand in errands for act in (Act("also"), *_search(said, errand).finish())]
+    return acts[1:]
+
+
+def _search(said: Tagged, spans: list[Span]) -> Search:
+    search = Search(said)
+    # What a wish means depends on the kind of place: parking is a slot only for hotels.
+    for span in sorted(spans, key=lambda span: span.role != Role.KIND):
+        if span.role == Role.VENUE:
+            search.acts += references.venue_acts(said, span)
+        elif span.role in _BY_ROLE:
+            _BY_ROLE[span.role](search, span)
+    if times := [span for span in spans if span.role == Role.TIME]:
+        add_time(search, times, search.kinds().venues(said.town) or search.scope())
+    return search
