@@ -35,9 +35,11 @@ def decline_language(now: Situation) -> Move | None:
 
 
 def accept_thanks(now: Situation) -> Move | None:
-    """Thanks for a list or a plan ask for no offer."""
-    only_thanks = now.observation.chance.keys() == {"thankyou"} and not now.fits
-    done = only_thanks and now.state.last_action in ("list", "count", "plan", "compare", "advise")
+    """Thanks for a list or a plan ask for no offer, and nor does a typed "great" after one."""
+    heard = now.observation.chance.keys()
+    listed = now.state.last_action in ("list", "count", "plan", "compare", "advise")
+    served = now.fits and now.medium == "text"
+    done = (heard == {"thankyou"} and listed) or (served and heard and heard <= {"thankyou", "ack"})
     return Move("ask_more", [Act("reqmore")]) if done else None
 
 

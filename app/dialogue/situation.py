@@ -20,7 +20,7 @@ from tourist_db.meaning.wishes import Standing, standing
 from tourist_db.narrowing import open_questions
 from tourist_db.town import Constraints, Town, VenueSet
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import NEAR, ORDER
+from tourist_db.vocabulary import NEAR, OPEN, ORDER
 from tourist_db.wants import Want
 
 Medium = Literal["acts", "text", "speech"]
@@ -113,7 +113,9 @@ class Situation:
 
     def standings(self, venue: Venue) -> list[Standing]:
         """How a venue stands with each of the errand's wishes."""
-        told = [wish for wish in self.state.errand.wishes if wish.concept != "hint"]
+        timed = self.town.known(OPEN) & self.town.set_of_ids([venue.id])
+        untold = ("hint", "time") if timed else ("hint",)  # known hours are told as a fact
+        told = [wish for wish in self.state.errand.wishes if wish.concept not in untold]
         return [standing(self.town, venue, wish) for wish in told]
 
     def alternative(self) -> Venue:

@@ -13,7 +13,7 @@ from tourist_db.families import KIND_SLOTS
 from tourist_db.meaning.terms import terms
 from tourist_db.meaning.wishes import UNCHECKABLE, Wish, settle
 from tourist_db.town import Town, VenueSet
-from tourist_db.vocabulary import NEAR, ORDER
+from tourist_db.vocabulary import NEAR, OPEN, ORDER
 
 SUBJECTS = frozenset({
     "food", "cuisine", "topic", "pastime", "hint", "kind", "art", "history", "church", "animals",
@@ -98,14 +98,15 @@ def narrowed(
 
 def _loosened(goal: Mapping[str, wants.Want], wishes: Sequence[Wish], town: Town) -> VenueSet:
     """Where nothing is known to match, let a wish stand in for the slot that says the same."""
-    checkable = [wish for wish in wishes if wish.concept not in UNCHECKABLE | {"food"}]
+    checkable = [wish for wish in wishes if wish.concept not in UNCHECKABLE - {"time"} | {"food"}]
     # "Cheap" is no stand-in for "under 30".
     loose = [slot for slot, want in goal.items() if not isinstance(want, wants.Bound)]
     twins = {slot: wish for slot in loose for wish in checkable if wish.is_about(slot)}
     venues = town.matching((s, want) for s, want in goal.items() if s not in twins) if twins else 0
     for slot, wish in twins.items():
         settled = settle(town, wish)
-        venues &= settled.met if slot == "food" else ~settled.unmet
+        unmet = town.known(OPEN) if slot == OPEN else settled.unmet
+        venues &= settled.met if slot == "food" else ~unmet
     return venues
 
 

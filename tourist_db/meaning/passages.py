@@ -2,6 +2,7 @@
 
 import copy
 from array import array
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, wait
@@ -25,6 +26,7 @@ from tourist_db.venue import Venue
 MAX_FACT_LENGTH = 40
 """A longer value is read as prose."""
 MAX_PROSE_LENGTH = 3_000
+SHARED_START = 5
 GIST_WORDS = 24
 PATIENCE = 0.5
 """The seconds that a turn waits for an index: enough for a town of a few hundred venues."""
@@ -102,6 +104,7 @@ class PassageIndex:
                 owners.append(index)
                 sources.append(passage.source)
         self._holders = dict(holders)
+        self._terms = sorted(holders)
         self.venue_count = len(venues)
         self.owners, self.sources = np.asarray(owners), np.asarray(sources)
         """For each passage: the index of its venue, and its `Source`."""
@@ -127,6 +130,13 @@ class PassageIndex:
         """The passages that hold all of these terms."""
         found = [np.asarray(self._holders.get(term, _NOWHERE)) for term in wanted] or [_NOWHERE]
         return reduce(lambda some, more: np.intersect1d(some, more, assume_unique=True), found)
+
+    def starting_like(self, term: str) -> list[str]:
+        """The first few terms that share a long enough start with this one."""
+        start = term[: max(SHARED_START, len(term) - 2)]
+        at = bisect_left(self._terms, start)
+        alike = [other for other in self._terms[at : at + 8] if other.startswith(start)]
+        return alike if len(term) >= SHARED_START else []
 
     def vocabulary(self) -> list[str]:
         """The terms worth a vector, the commonest first."""

@@ -23,10 +23,11 @@ from tourist_db.notes.listing import stated
 from tourist_db.notes.note import Note
 from tourist_db.town import Town
 from tourist_db.venue import Venue
+from tourist_db.vocabulary import OPEN
 
 Status = Literal["met", "unmet", "unknown"]
 
-UNCHECKABLE = frozenset({"place", "near", "amount", "order"})
+UNCHECKABLE = frozenset({"place", "near", "amount", "order", "time"})
 """Concepts of what the parser has found that the town's data can't decide."""
 _ALLOWING = frozenset({"access", "accessible", "allowed", "friendly", "option", "welcome"})
 MAX_TERMS = 6
@@ -36,6 +37,8 @@ FIT_OF_LIKENESS, FIT_OF_GIST, FIT_OF_KIND, FIT_OF_PROSE = 0.45, 0.4, 0.4, 0.9
 """The most that a venue gains by like words, a like gist, a kind that suits, and its prose."""
 UNLIKE_GIST, LIKE_GIST = 0.2, 0.55
 """The cosines between which a venue's gist counts for more and more."""
+SHARE_OF_COGNATE = 0.7
+"""For a word that only starts alike, as in another language: natural, naturales."""
 SOME_BEARING = 0.2
 WORTH_QUOTING = 0.45
 """The fit from which a sentence is quoted, though it settles nothing."""
@@ -60,6 +63,8 @@ class Wish(Struct, frozen=True, omit_defaults=True, gc=False):
             return slot in ("pricerange", "price")
         if self.concept in ("food", "cuisine"):
             return slot == "food"
+        if self.concept == "time":
+            return slot == OPEN
         if self.concept in ("place", "near"):
             return slot in ("area", "place", "near")
         return self.is_named_by(slot)
@@ -165,9 +170,9 @@ def standing(town: Town, venue: Venue, wish: Wish) -> Standing:
     """How one venue stands to a wish, read from the venue itself."""
     yes: Status = "met" if wish.wanted else "unmet"
     no: Status = "unmet" if wish.wanted else "met"
+    own = town.set_of_ids([venue.id])
     if wish.concept in UNCHECKABLE:
         return Standing(wish, "unknown")
-    own = town.set_of_ids([venue.id])
     has, lacks = _by_slots(town, wish.rules)
     if wish.rules.prices:
         return Standing(wish, yes if has & own else no if lacks & own else "unknown")
@@ -237,6 +242,9 @@ def _coverage(index: PassageIndex, own: Sequence[str], by_meaning: bool) -> tupl
             share = 1 if same else 0.4 + 0.5 * (alike.similarity - ALIKE) / (1 - ALIKE)
             holders = index.holding(alike.word)
             best[holders] = np.maximum(best[holders], share)
+        for cognate in index.starting_like(term) if by_meaning else ():
+            holders = index.holding(cognate)
+            best[holders] = np.maximum(best[holders], SHARE_OF_COGNATE)
         best[index.holding(term)] = 1
         rarity = math.log(2 + count / (1 + np.count_nonzero(best == 1)))
         covered += rarity * best

@@ -7,8 +7,9 @@ from app.english.interpreting.errands import errand_acts
 from app.english.interpreting.questions import FIELDS, Question
 from app.english.interpreting.sought import sought_by
 from app.english.interpreting.tagged import Tagged
+from app.english.interpreting.where_and_when import open_at
 from app.english.reading.times import read_time
-from app.english.words import NUMBERS, capitalised, english
+from app.english.words import NUMBERS, capitalised, english, split
 from app.understanding.language import Interpretation
 from app.understanding.mentions import Mention
 from app.understanding.tagger import Clause, Role, Span
@@ -28,6 +29,7 @@ from cicerone.acts import (
     canonical,
 )
 from tourist_db import wants
+from tourist_db.meaning.concepts import WISHES
 from tourist_db.meaning.wishes import bears_on
 from tourist_db.vocabulary import OPEN, ORDER
 
@@ -43,6 +45,7 @@ COMPARED = {"cheaper": "price", "cheapest": "price", "cheap": "price", "closer":
 STILL_ABOUT_THE_VENUE = 0.25
 """A question with this much chance of being about the venue under discussion is taken to be."""
 SURELY_BACKGROUND = 0.97
+SURE_OF_A_PLAN = 0.7
 MAX_SPANS = 16
 _WHERE = ("place", "area", "near", "name")
 _FILLED_IN = ("type", "food", "area", "pricerange", "stars")
@@ -70,8 +73,12 @@ def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     if any(clause.intent == "emergency" for clause in clauses):
         return [Act("request", OUT_OF_SCOPE, "emergency")]
     acts = errand_acts(said, [s for clause in clauses for s in _sought_in(said, clause)], clauses)
-    seeks = any(act.act == "inform" for act in acts) or (
-        said.state.errand.slots and all(clause.intent in ("chat", "find") for clause in clauses)
+    seeks = (
+        any(clause.intent == "find" for clause in clauses)
+        or any(act.act == "inform" for act in acts)
+        or (
+            said.state.errand.slots and all(clause.intent in ("chat", "find") for clause in clauses)
+        )
     )
     if seeks and not any(act.slot in _WHERE for act in acts):
         acts += references.untagged_place(said)
@@ -95,7 +102,7 @@ def _is_accounted_for(said: Tagged, mention: Mention, clauses: list[Clause]) -> 
     """Unless it plainly names a usual slot's value, an unmarked mention is taken for background."""
     if mention.values and (mention.slot not in _FILLED_IN or mention.values == ("free",)):
         return True
-    if said.words[mention.start][:4] not in said.text.lower():
+    if said.words[mention.start] not in split(said.text):
         return True  # its spelling was mended, perhaps wrongly
     for clause in clauses:
         if clause.start <= mention.start < clause.end:
@@ -151,7 +158,26 @@ def _settled(said: Tagged, clause: Clause) -> Clause:
         intent = "ask"
     if intent == "ask" and said.state.speaks_of_events and roles == {Role.TIME}:
         intent = "find"  # "and on Sunday?"
+    kinds = sum(span.role == Role.KIND for span in spans)
+    if intent == "plan" and clause.intents["plan"] < SURE_OF_A_PLAN and kinds == 1:
+        intent = "find"
+    begun = said.has_venue or named or said.state.errand.slots
+    if (
+        not begun
+        and not references.untagged_venue(said)
+        and spans
+        and all(_is_a_common_wish(span) for span in spans)
+        and intent != "town"
+    ):
+        # "We don't eat meat" has nothing to ask about yet.
+        return replace(clause, intent="find", spans=[replace(s, role=Role.WISH) for s in spans])
+    if intent == "find" and roles == {Role.ASKED} and begun:
+        intent = "ask"
     return replace(clause, intent=intent)
+
+
+def _is_a_common_wish(span: Span) -> bool:
+    return span.role == Role.ASKED and span.concept in WISHES and bool(WISHES[span.concept].strict)
 
 
 def _seeks_in_vain(said: Tagged, clause: Clause) -> bool:
@@ -220,8 +246,9 @@ def _plain(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
         case "plan":
             part = next((part for part in PARTS_OF_DAY if part in words), "day")
             days = [said.words_of(span) for span in clause.spans if span.role == Role.TIME]
-            when = [Act("inform", OPEN, day) for day in filter(None, map(read_time, days))]
-            return [*when[:1] * said.town.can_search(OPEN), Act("request", PLAN, part)]
+            when = next(filter(None, map(read_time, days)), None)
+            timed = open_at(when) if when and said.town.can_search(OPEN) else []
+            return [*timed, Act("request", PLAN, part)]
         case "dontcare" if not clause.spans:
             waived = said.acts("inform", THIS, (DONTCARE,))
             waived = [
@@ -274,7 +301,7 @@ def _question(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
         # "Is there parking at the station?" is about no venue of ours, and asks for no other.
         return [Act("request", TOWN_QUESTION, said.quote(clause))]
     sought = any(act.act == "inform" and act.slot != "name" for act in before)
-    if said.state.proposal and said.prompt.no_match and not (acts or sought):
+    if said.state.proposal and said.prompt.no_match and not (acts or sought or named):
         acts.append(Act("affirm"))  # whoever asks about what was put forward has accepted it
     venue = None if sought and not named else references.venue_meant(said, [*before, *acts])
     if named and not rest and not Question(said, clause, venue).named_fields():

@@ -10,6 +10,7 @@ from app.english.interpreting.tagged import Tagged
 from app.english.interpreting.where_and_when import NEAREST_WORDS
 from app.english.writing.wording import KIND_SLOTS
 from app.understanding.tagger import Role, Span
+from tourist_db.meaning import kinds
 from tourist_db.vocabulary import PLACE
 
 _WITHIN_A_WAIVER = frozenset({"need", "to", "have", "include", "be", "it", "any", "free", "a"})
@@ -32,6 +33,8 @@ def corrected(said: Tagged, span: Span) -> list[Span]:
         return [replace(span, role=Role.VENUE)]
     if before == ["mind"] and any(sense.values for sense in senses):
         return [replace(span, role=Role.WISH)]  # not to mind Italian is to take it
+    if role == Role.WISH and words[-2:] == ["no", "object"]:
+        return [replace(span, role=Role.DROPPED, concept="price")]
     if role == Role.WISH and _is_not_needed(said.before(span, 6)):
         return [replace(span, role=Role.DROPPED)]
     if role == Role.WISH and _is_plainly_refused(said, span):
@@ -43,6 +46,9 @@ def corrected(said: Tagged, span: Span) -> list[Span]:
     if role in (Role.KIND, Role.WISH) and not span.concept:
         if _is_a_place(said, span):
             return [replace(span, role=Role.PLACE)]
+        is_a_stop = any(clause.intent == "plan" for clause in said.clauses)
+        if is_a_stop and kinds.called([said.phrase(span)], said.town):
+            return [replace(span, role=Role.KIND)]
         if senses and all(sense.role == "amenity" for sense in senses):
             return [replace(span, role=Role.WISH)]
     return [span, *_kind_within(said, span)]

@@ -30,15 +30,18 @@ _NEGATIONS = frozenset({"no", "not", "cant", "dont", "wont", "nothing"})
 def add_price_range(search: Search, span: Span, senses: list[Sense]) -> None:
     said, words = search.said, search.said.words_of(span)
     values = tuple(value for sense in senses for value in sense.values)
-    refused = span.concept == "cheap" and values == ("expensive",)
-    refused |= bool(values) and not NEGATORS.isdisjoint(words) and span.concept not in values
+    # A phrase such as "not much money" holds its own negation.
+    mentions = [mention for mention in said.phrases(span) if mention.sense in senses]
+    lead = said.words[span.start : mentions[0].start] if mentions else []
+    refused = not NEGATORS.isdisjoint(lead) and span.concept not in values
     if not values and words[-2:] == ["price", "range"] and len(words) < 4:
         drop(search, replace(span, concept="price"))
         return
     if not values and len(words) == 1 and span.confidence < SURE_OF_ONE_WORD:
         return
-    free = span.concept == "free" and "free" not in words and "nothing" not in words
-    values = values or ("cheap" if free else span.concept,)
+    # Where nothing of the kind is free, "without costing a fortune" means cheap.
+    costs = not search.town.having("pricerange", "free") & search.scope() and "free" not in words
+    values = values or ("cheap" if span.concept == "free" and costs else span.concept,)
     if not search.town.can_search("pricerange"):
         # "Elegant" may be in a description, where "upmarket" is in no price range.
         own_words = not senses and span.concept == "expensive" and len(words) == 1
@@ -70,7 +73,8 @@ def add_amount(search: Search, span: Span) -> bool:
     said, town = search.said, search.town
     amount = read_amount(_amount_in_full(said, span), said.prompt.asked, town.searchable)
     unasked = len(said.words) == 1 and said.prompt.asked not in (*NUMERIC_SLOTS, "pricerange")
-    if amount is None or unasked:
+    a_stay = said.words_of(span)[1:] in (["night"], ["day"], ["week"])
+    if amount is None or unasked or a_stay:
         return False
     if town.known(amount.slot) & search.scope():
         search.acts.append(Act("inform", amount.slot, amount.value))

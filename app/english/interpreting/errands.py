@@ -9,6 +9,7 @@ from app.english.interpreting.where_and_when import add_landmark, add_place, add
 from app.english.interpreting.wishes import add_wish
 from app.understanding.tagger import Clause, Role, Span
 from cicerone.acts import Act
+from tourist_db.town import VenueSet
 
 _JOINTS = frozenset({"and", "also", "then", "plus"})
 _BY_ROLE = {
@@ -31,7 +32,7 @@ def errand_acts(said: Tagged, spans: list[Span], clauses: list[Clause]) -> list[
         gap = range(min(groups[-1][-1].end, span.start), span.start + 1) if groups else range(0)
         joined = any(at in starts or said.words[at] in _JOINTS for at in gap)
         adjacent = len(gap) == 2 and gap[0] not in starts and gap[1] not in starts
-        new_stop = plans and span.role == Role.KIND
+        new_stop = plans and span.role == Role.KIND and "or" not in said.before(span, 2)
         if (
             not groups
             or new_stop
@@ -43,7 +44,7 @@ def errand_acts(said: Tagged, spans: list[Span], clauses: list[Clause]) -> list[
     scope = 0
     for group in groups:
         own = _search(said, group).own_scope() if groups[1:] else 0
-        if not errands or (own and scope and (plans or not own & scope)):
+        if not errands or (own and scope and (plans or _are_apart(own, scope))):
             errands.append([])
             scope = own
         errands[-1] += group
@@ -52,12 +53,21 @@ def errand_acts(said: Tagged, spans: list[Span], clauses: list[Clause]) -> list[
     return acts[1:]
 
 
+def _are_apart(some: VenueSet, others: VenueSet) -> bool:
+    """Whether two searches are for different places, though a few venues may suit both."""
+    return 2 * (some & others).bit_count() < min(some.bit_count(), others.bit_count())
+
+
 def _search(said: Tagged, spans: list[Span]) -> Search:
     search = Search(said)
     # What a wish means depends on the kind of place: parking is a slot only for hotels.
     for span in sorted(spans, key=lambda span: span.role != Role.KIND):
         if span.role == Role.VENUE:
-            search.acts += references.venue_acts(said, span)
+            # Beside a kind or a cuisine, a word that is no venue's name is most likely no name.
+            plain = said.quote(span).islower() and not references.venue_names(said, span)
+            beside = any(other.role in (Role.KIND, Role.WISH) for other in spans)
+            stray = plain and beside and not span.concept
+            search.acts += [] if stray else references.venue_acts(said, span)
         elif span.role in _BY_ROLE:
             _BY_ROLE[span.role](search, span)
     if times := [span for span in spans if span.role == Role.TIME]:

@@ -129,6 +129,10 @@ class Question:
             return acts if plain or not self._has("address") else [Act("request", "address"), *acts]
         if span.role == Role.ASKED and concept in FIELDS:
             return [Act("request", FIELDS[concept])]
+        asked = set(terms(said.phrase(span)))
+        exact = [s for s in self.town.ontology.values if asked and set(terms(s)) == asked]
+        if exact and self.town.ontology.is_yes_no(exact[0]) and asked != {concept}:
+            return [Act("confirm", exact[0], "yes")] if self._has(exact[0]) else self._own_words
         if concept in WISHES and WISHES[concept].terms:
             wish = Wish("", concept=concept)
             facts = self.venue.facts if self.venue else self.town.ontology.coverage

@@ -93,6 +93,12 @@ class Search:
             if serving and not serving & kind and not sought.named:
                 types = (t for t in town.ontology.types if town.having("type", t) & serving)
                 return Kinds("type", tuple(types))
+        if (
+            self.wants("wish:quick")
+            and not sought.named
+            and kinds.serves("eat", sought.kinds.values)
+        ):
+            return kinds.called((*sought.kinds.values, *WISHES["quick"].suits[:3]), town)
         needs = [SIGHT for act in sought.acts if act.slot == "wish:pastime"]
         if sought.doubtful and (self.needs or foods or len(town.ontology.types) == 1):
             sought = self.sought = Sought()

@@ -14,6 +14,7 @@ from tourist_db.meaning.likeness import vector
 from tourist_db.meaning.terms import terms
 from tourist_db.meaning.wishes import Wish, settle
 from tourist_db.town import Town
+from tourist_db.vocabulary import NEAR
 
 SAME_KIND = 0.68
 """The least cosine between a visitor's words and a kind that they may stand for."""
@@ -96,6 +97,10 @@ def _by_lexicon(said: Tagged, span: Span, senses: list[Sense]) -> Sought | None:
     if not of_kinds or "-free" in said.quote(span).lower():
         others = [sense for sense in others if sense.slot in ("food", "drinks")]
     acts = [act for sense in others for act in said.acts("inform", sense.slot, sense.values)]
+    # A town may say for which meal a place is good.
+    every = (sense for m in said.phrases(span) for sense in (m.sense, *m.rivals))
+    own = [s for s in every if s.role == "other" and s.source == "exact" and s.slot != NEAR]
+    acts += [Act("inform", s.slot, s.values[0]) for s in own[:1] if s.values and said.holds(s)]
     if not of_kinds:
         return Sought(acts=acts) if acts else None
     head = max(reversed(of_kinds), key=lambda sense: sense.source != "umbrella")

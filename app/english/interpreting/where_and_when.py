@@ -5,7 +5,7 @@ from app.english.interpreting.search import Search
 from app.english.interpreting.tagged import Tagged
 from app.english.reading.times import read_time
 from app.understanding.tagger import Role, Span
-from cicerone.acts import Act
+from cicerone.acts import Act, wish_act
 from tourist_db.geography import ME, NEAREST
 from tourist_db.meaning import kinds
 from tourist_db.moments import NOW
@@ -46,7 +46,7 @@ def add_landmark(search: Search, span: Span) -> None:
             search.acts += said.acts("inform", "area", sense.values)
             return
     if (
-        span.concept == "it"
+        (span.concept == "it" or "there" in said.words_of(span))
         and not said.has_venue
         and (meant := references.place_meant(said, span))
     ):
@@ -79,12 +79,19 @@ def add_time(search: Search, spans: list[Span], venues: VenueSet) -> None:
     when = read_time(words) or read_time(said.words_of(spans[0]))
     when = when or (NOW if spans[0].concept == "now" else None)
     known = search.town.known(OPEN) & venues
+    asked = not _ABOUT_HOURS.isdisjoint(said.words)
+    lodgings = kinds.for_need("sleep", search.town).venues(search.town)
     if said.state.speaks_of_events and not search.acts and not search.sought.kinds:
         search.acts.append(Act("inform", OPEN, when or " ".join(words)))
-    elif not _ABOUT_HOURS.isdisjoint(said.words):
-        search.acts.append(Act("inform" if known else "request", OPEN, when or " ".join(words)))
-    elif when and known & ~kinds.for_need("sleep", search.town).venues(search.town):
-        search.acts.append(Act("inform", OPEN, when))
+    elif when and known and (asked or known & ~lodgings):
+        search.acts += open_at(when)
+    elif asked:
+        search.acts.append(Act("request", OPEN, when or " ".join(words)))
+
+
+def open_at(when: str) -> list[Act]:
+    """The wish beside the slot lets a venue of unknown hours do, where none is known to be open."""
+    return [Act("inform", OPEN, when), wish_act("open then", "time")]
 
 
 def _has_landmark(said: Tagged) -> bool:

@@ -29,6 +29,7 @@ DOUBTS = {
     "topic": "has anything on {}",
     "pastime": 'is a place to "{}"',
     "kind": "is a {}",
+    "time": "is {}",
     "amount": 'meets your limit of "{}"',
     "order": "is the {}, as I have no prices",
 }
