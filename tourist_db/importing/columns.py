@@ -264,7 +264,7 @@ def _words(column: Column) -> list[str]:
 
 
 def _harmless(column: Column) -> bool:
-    return column.looks.yes_or_no or column.looks.short_and_shared()
+    return column.looks.yes_or_no or column.looks.graded() or column.looks.short_and_shared()
 
 
 def _confirmed(column: Column) -> list[str]:

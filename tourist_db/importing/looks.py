@@ -50,6 +50,11 @@ class Looks:
             value in words for value in self._counts
         )
 
+    def graded(self) -> bool:
+        """Yes or no, with a word between them now and then: "limited", "outside"."""
+        plain = sum(n for value, n in self._counts.items() if value in vocabulary().yes_no)
+        return 2 * plain >= self._counts.total() and all(value.isalpha() for value in self._counts)
+
     def short_and_shared(self) -> bool:
         if not self.mostly(lambda line: len(line) <= 3 * MAX_SHORT_CHARACTERS, 1):
             return False

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from datetime import date
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from msgspec import Struct
@@ -37,6 +38,8 @@ MAX_REVIEWS = 12
 WHOLE_TEXT = 450
 """A note of more characters than this is quoted in part."""
 DESCRIPTION = "description"
+ON_THE_WHOLE = "what do visitors think of it?"
+"""The question that any review answers."""
 
 
 class Quote(Struct, frozen=True, gc=False):
@@ -111,6 +114,8 @@ def is_surely_answered(town: Town, venue: Venue, words: str) -> bool:
 
 def about_venue(town: Town, venue: Venue, heard: Heard) -> list[Quote]:
     """What answers a question about a venue, best first: its own notes, and then the town's."""
+    if ON_THE_WHOLE in heard:
+        return _verdicts(town, venue)
     description = venue.first(DESCRIPTION)
     if not (town.notes or description) or not (asking := Asking(heard, venue.name)).queries:
         return []
@@ -179,6 +184,17 @@ def _opinions(shelf: Remarks, asking: Asking) -> list[Quote]:
         if note.ref not in quotes:
             quotes[note.ref] = Quote(note, sentence, _leaning(sentence, query, asking.name))
     return list(quotes.values())
+
+
+def _verdicts(town: Town, venue: Venue) -> list[Quote]:
+    """For what visitors think on the whole: the first sentence of each review that takes a side."""
+    reviews = town.notes.shelf(venue.id, venue.name).reviews
+    quotes: dict[str, Quote] = {}
+    for note, sentence in islice(zip(reviews.notes, reviews.sentences, strict=True), 200):
+        side = leaning(sentence, terms_of(words_of(sentence)), venue.name)
+        if note.ref not in quotes or (side and not quotes[note.ref].leaning):
+            quotes[note.ref] = Quote(note, sentence, side)
+    return list(quotes.values())[:MAX_REVIEWS]
 
 
 def _leaning(sentence: str, query: Query, name: str) -> int:

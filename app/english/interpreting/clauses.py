@@ -52,6 +52,9 @@ _FILLED_IN = ("type", "food", "area", "pricerange", "stars")
 _ALSO_FACILITIES = ("toilet", "carpark", "luggage", "swim", "coffee", "drink", "shop", "cash")
 _NOT_SCORED = ("ask", "town", "events", "plan", "compare", "emergency", "offtopic", *SERVICES)
 """Intents of which the n-gram model knows too little to be asked."""
+_ELLIPSIS = frozenset(
+    {"and", "what", "how", "about", "the", "one", "ones", "at", "for", "then", "?"}
+)
 _QUESTION_OPENERS = frozenset({
     "is", "are", "do", "does", "can", "could", "will", "would", "may", "has", "have", "what", "how",
 })  # fmt: skip
@@ -82,6 +85,7 @@ def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     )
     if seeks and not any(act.slot in _WHERE for act in acts):
         acts += references.untagged_place(said)
+    acts += _instead(said, acts)
     for clause in clauses:
         acts += [act for act in _of_clause(said, clause, acts) if act not in acts]
     unknown_name = not said.town.having("name", said.state.errand.want("name"))
@@ -96,6 +100,16 @@ def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     if any(clause.intent == "offtopic" for clause in clauses):
         return [Act("request", OUT_OF_SCOPE, "other")]
     return acts or ([Act("ack")] if len(said.words) > 3 else [])
+
+
+def _instead(said: Tagged, acts: list[Act]) -> list[Act]:
+    """Whoever turns down one area and then names another wants that one, however it is put."""
+    areas = [act for act in acts if act.slot == "area"]
+    last = next((m for m in said.mentions[::-1] if m.slot == "area" and m.values), None)
+    if last is None or not areas or any(act.act != "deny" for act in areas):
+        return []
+    marked = any(s.start <= last.start < s.end for clause in said.clauses for s in clause.spans)
+    return [] if marked else said.acts("inform", "area", last.values)
 
 
 def _is_accounted_for(said: Tagged, mention: Mention, clauses: list[Clause]) -> bool:
@@ -151,6 +165,15 @@ def _settled(said: Tagged, clause: Clause) -> Clause:
             intent = "find"
     elif intent == "another" and not said.has_venue:
         intent = "find"
+    if intent == "find" and (not {"where", "wheres"}.isdisjoint(words[:2]) or Role.ASKED in roles):
+        # "Where's the bar?" is about the one that was offered.
+        earlier = references.earlier_venue(said, clause, or_current=True)
+        others = [s for s in spans if earlier and (s.end <= earlier.start or earlier.end < s.start)]
+        if earlier and all(span.role == Role.ASKED for span in others):
+            return replace(clause, intent="ask", spans=[earlier, *others])
+    is_worded_so = asks or not _QUESTION_OPENERS.isdisjoint(words[:3]) or "if" in words
+    if intent == "ask" and roles == {Role.WISH} and not is_worded_so and len(words) > 2:
+        intent = "find"  # "and I must be able to get online"
     if len(words) == 1 and said.prompt.asked and intent == "list":
         intent = "find"  # a bare number answers the question
     whole_name = any(mention.sense.source == "whole" for mention in said.names(clause))
@@ -220,6 +243,12 @@ def _of_clause(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
     acts = _plain(said, clause, before)
     if asked and intent in SEEKING:
         acts += Question(said, clause, None).acts(asked)
+    elif (
+        intent == "find"
+        and [span.role for span in clause.spans] == [Role.VENUE]
+        and (again := _same_again(said, clause))
+    ):
+        acts += again
     elif intent == "find" and said.words[clause.start] in ("where", "wheres"):
         acts += [Act("request", "address")] * any(act.slot == "name" for act in before)
     if intent == "find" and said.town.notes and _finds_no_such_kind(said, before):
@@ -304,9 +333,24 @@ def _question(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
     if said.state.proposal and said.prompt.no_match and not (acts or sought or named):
         acts.append(Act("affirm"))  # whoever asks about what was put forward has accepted it
     venue = None if sought and not named else references.venue_meant(said, [*before, *acts])
+    if named and not rest and (again := _same_again(said, clause)):
+        return [*acts, *again]
     if named and not rest and not Question(said, clause, venue).named_fields():
         return [*acts, Act("request", "description")]
     return [*acts, *Question(said, clause, venue).acts(rest)]
+
+
+def _same_again(said: Tagged, clause: Clause) -> list[Act]:
+    """ "And the third?", "what about the Eel?": the last question, of another venue."""
+    spans = clause.spans
+    rest = (
+        [*said.words[clause.start : spans[0].start], *said.words[spans[-1].end : clause.end]]
+        if spans
+        else []
+    )
+    elliptical = rest and _ELLIPSIS.issuperset(rest) and not {"and", "about"}.isdisjoint(rest)
+    asked = said.state.last_questions if elliptical and said.venue else []
+    return [Act("request", slot, about) for slot, about in asked]
 
 
 def _is_no_name(said: Tagged, acts: list[Act]) -> bool:

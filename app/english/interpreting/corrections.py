@@ -8,9 +8,11 @@ from dataclasses import replace
 from app.english.interpreting import references
 from app.english.interpreting.tagged import Tagged
 from app.english.interpreting.where_and_when import NEAREST_WORDS
+from app.english.words import NUMBERS
 from app.english.writing.wording import KIND_SLOTS
 from app.understanding.tagger import Role, Span
 from tourist_db.meaning import kinds
+from tourist_db.meaning.terms import terms
 from tourist_db.vocabulary import PLACE
 
 _WITHIN_A_WAIVER = frozenset({"need", "to", "have", "include", "be", "it", "any", "free", "a"})
@@ -29,6 +31,18 @@ def corrected(said: Tagged, span: Span) -> list[Span]:
         return [replace(span, role=Role.LANDMARK, concept="me")]
     if role == Role.KIND and before == ["a"] and words in (["place"], ["spot"]):
         return []
+    others = [s for clause in said.clauses for s in clause.spans if s != span]
+    if role == Role.KIND and not (senses or terms(" ".join(words))) and others:
+        return []
+    if role == Role.KIND and span.concept == "carpark" and _seeks_more(said, others):
+        return [replace(span, role=Role.WISH, concept="parking")]
+    if (
+        not {"star", "stars"}.isdisjoint(words[1:2])
+        and (words[0] in NUMBERS or words[0].isdecimal())
+        and not refusing
+    ):
+        span = replace(span, role=Role.WISH, concept="amount")
+        return [span, *_kind_within(said, span)]
     if references.names_a_venue(said, span):
         return [replace(span, role=Role.VENUE)]
     if before == ["mind"] and any(sense.values for sense in senses):
@@ -52,6 +66,15 @@ def corrected(said: Tagged, span: Span) -> list[Span]:
         if senses and all(sense.role == "amenity" for sense in senses):
             return [replace(span, role=Role.WISH)]
     return [span, *_kind_within(said, span)]
+
+
+def _seeks_more(said: Tagged, others: list[Span]) -> bool:
+    """Whether somewhere to park is asked of another place, and is no errand of its own."""
+    wished = any(
+        span.role in (Role.KIND, Role.WISH) and span.concept != "carpark" for span in others
+    )
+    is_named = any(mention.values == ("car park",) for mention in said.mentions)
+    return wished and not (is_named or kinds.for_need("carpark", said.town))
 
 
 def _is_a_place(said: Tagged, span: Span) -> bool:

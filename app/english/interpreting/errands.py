@@ -1,5 +1,7 @@
 """Sorts what a turn seeks into errands, and gives the acts of each."""
 
+from dataclasses import replace
+
 from app.english.interpreting import references
 from app.english.interpreting.corrections import corrected
 from app.english.interpreting.refusals import drop, refuse
@@ -9,6 +11,7 @@ from app.english.interpreting.where_and_when import add_landmark, add_place, add
 from app.english.interpreting.wishes import add_wish
 from app.understanding.tagger import Clause, Role, Span
 from cicerone.acts import Act
+from tourist_db import wants
 from tourist_db.town import VenueSet
 
 _JOINTS = frozenset({"and", "also", "then", "plus"})
@@ -62,10 +65,12 @@ def _search(said: Tagged, spans: list[Span]) -> Search:
     search = Search(said)
     # What a wish means depends on the kind of place: parking is a slot only for hotels.
     for span in sorted(spans, key=lambda span: span.role != Role.KIND):
-        if span.role == Role.VENUE:
+        if span.role == Role.VENUE and _is_of_another_kind(search, span):
+            add_landmark(search, replace(span, role=Role.LANDMARK))
+        elif span.role == Role.VENUE:
             # Beside a kind or a cuisine, a word that is no venue's name is most likely no name.
             plain = said.quote(span).islower() and not references.venue_names(said, span)
-            beside = any(other.role in (Role.KIND, Role.WISH) for other in spans)
+            beside = any(other.role in (Role.KIND, Role.WISH, Role.PLACE) for other in spans)
             stray = plain and beside and not span.concept
             search.acts += [] if stray else references.venue_acts(said, span)
         elif span.role in _BY_ROLE:
@@ -73,3 +78,11 @@ def _search(said: Tagged, spans: list[Span]) -> Search:
     if times := [span for span in spans if span.role == Role.TIME]:
         add_time(search, times, search.kinds().venues(said.town) or search.scope())
     return search
+
+
+def _is_of_another_kind(search: Search, span: Span) -> bool:
+    """In "I'm at King's College and need a bed", the college is what to be near."""
+    names = references.venue_names(search.said, span)
+    sought = search.sought.kinds.venues(search.town)
+    named = search.town.having("name", wants.any_of(names)) if names else 0
+    return bool(sought and named and not sought & named)

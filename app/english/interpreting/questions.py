@@ -9,6 +9,7 @@ from app.english.interpreting.landmarks import HERE
 from app.english.interpreting.tagged import Tagged
 from app.english.reading.times import read_time
 from app.english.writing.wording import KIND_SLOTS
+from app.understanding.mentions import Sense
 from app.understanding.tagger import Clause, Role, Span
 from cicerone.acts import QUESTION, Act
 from tourist_db import prices
@@ -17,6 +18,8 @@ from tourist_db.meaning.likeness import vector
 from tourist_db.meaning.terms import terms
 from tourist_db.meaning.wishes import Wish
 from tourist_db.moments import NOW
+from tourist_db.notes.finding import ON_THE_WHOLE
+from tourist_db.notes.note import REVIEW
 from tourist_db.venue import Venue
 from tourist_db.vocabulary import DISTANCE, HOURS, NEAR, OPEN, PLACE, PRICE
 
@@ -77,6 +80,9 @@ class Question:
         vehicles = [m for m in said.phrases(self.clause) if m.values == ("transport",)]
         if (vehicles or not {"get", "transport"}.isdisjoint(said.words)) and self._has("transport"):
             return [Act("request", "address"), Act("request", "transport")]
+        others = [v for v in (*said.state.listed, *said.state.offered) if v != said.state.venue]
+        if "apart" in said.words and others and (other := self.town.venue(others[-1])):
+            return [Act("request", DISTANCE, self.town.near_want(other))]
         if origin is None or origin.concept in ("centre", "it"):
             directions = "address" if self._has("address") and not self._located() else DISTANCE
             far = not {"far", "long", "minutes", "near", "close"}.isdisjoint(said.words)
@@ -111,7 +117,7 @@ class Question:
 
     def _about(self, span: Span) -> list[Act]:
         said, concept = self.said, span.concept
-        if span.role == Role.PLACE or (not concept and references.place_of(said, span)):
+        if span.role == Role.PLACE or (not concept and self.town.places.find(said.phrase(span))):
             places = references.place_of(said, span)
             checks = [Act("confirm", act.slot, act.value) for act in places[:1]]
             return checks or [Act("request", "area" if self._has("area") else "address")]
@@ -120,8 +126,10 @@ class Question:
         if concept in ("rating", "stars", "best", "better"):
             own, other = ("stars", "rating") if concept == "stars" else ("rating", "stars")
             known = [slot for slot in (own, other) if self._has(slot)]
-            reviewed = self.town.notes and own == "rating"
-            return self._own_words if reviewed and not known else [Act("request", [*known, own][0])]
+            notes = self.town.notes.about(self.venue.id) if self.venue else ()
+            reviewed = own == "rating" and any(note.kind == REVIEW for note in notes)
+            opinions = [Act("request", QUESTION, ON_THE_WHOLE)] if reviewed else []
+            return [Act("request", slot) for slot in known[:1]] + opinions or [Act("request", own)]
         if span.role == Role.ASKED and concept == "area":
             within_town = self._has("area") and not self.town.map.is_region
             acts = [Act("request", "area" if within_town or not self.venue else PLACE)]
@@ -174,13 +182,19 @@ class Question:
                 return [Act("request", PRICE)]
             rest = [*said.words[span.start : mention.start], *said.words[mention.end : span.end]]
             for sense in () if terms(" ".join(rest)) else (mention.sense, *mention.rivals):
+                # "Is there a cafe?" is answered yes by a venue that is one too, and never no.
                 checked = span.role != Role.ASKED or sense.slot not in KIND_SLOTS
+                checked |= bool(self.venue and sense.values and self._is(sense))
                 if not (self._has(sense.slot) and checked):
                     continue
                 if sense.slot == "food" and sense.values and not self._is_cuisine(sense.values):
                     continue
                 return said.acts("confirm" if sense.values else "request", sense.slot, sense.values)
         return []
+
+    def _is(self, kind: Sense) -> bool:
+        own = self.town.set_of_ids([self.venue.id] if self.venue else [])
+        return bool(own & self.town.having(kind.slot, kind.values[0]))
 
     def _is_cuisine(self, foods: tuple[str, ...]) -> bool:
         """A venue's cuisine says that it is not Thai, but not that it has no pizza."""

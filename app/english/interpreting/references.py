@@ -1,12 +1,14 @@
 """Which venue, and which place, some words point at."""
 
+from operator import itemgetter
+
 from rapidfuzz import fuzz, process
 
 from app.english.interpreting import landmarks
 from app.english.interpreting.landmarks import HERE
 from app.english.interpreting.tagged import Tagged
 from app.english.reading.name_index import words_of
-from app.english.words import FUNCTION_WORDS, bare, english
+from app.english.words import FUNCTION_WORDS, bare, capitalised, english
 from app.english.writing.wording import KIND_SLOTS
 from app.understanding.mentions import REFERENCE, Sense
 from app.understanding.tagger import Clause, Role, Span
@@ -145,7 +147,9 @@ def landmark_of(said: Tagged, span: Span) -> str | None:
     if sense := next((sense for sense in listed if sense.values), None):
         return sense.values[0]
     mine = not _VISITOR.isdisjoint(words)
-    for name in () if mine or _is_plain(said, span) else venue_names(said, span)[:1]:
+    names = () if mine or _is_plain(said, span) else venue_names(said, span)
+    for act in said.acts("inform", "name", names)[:1] if names else ():
+        name = act.value or ""
         if bearers := said.town.names.get(name):
             return said.town.near_want(said.town.venues[bearers[0]])
     kind = _kind_in(said, span)
@@ -155,13 +159,13 @@ def landmark_of(said: Tagged, span: Span) -> str | None:
     return said.town.near_want(venue) if venue else own_words[:MAX_VALUE]
 
 
-def earlier_venue(said: Tagged, clause: Clause) -> Span | None:
+def earlier_venue(said: Tagged, clause: Clause, or_current: bool = False) -> Span | None:
     """Where a question says "the hotel" of one that was spoken of, however that is tagged."""
     for mention in said.phrases(clause):
         definite = said.words[mention.start - 1 : mention.start] in (["the"], ["that"], ["our"])
         if definite and mention.values and mention.slot in (*KIND_SLOTS, "food"):
             met = landmarks.spoken_of(said.town, mention.sense, said.state)
-            if met and said.venue not in met:
+            if met and (or_current or said.venue not in met):
                 return Span(mention.start, mention.end, Role.VENUE, "kind", 1.0)
     return None
 
@@ -217,11 +221,15 @@ def place_meant(said: Tagged, span: Span) -> Span | None:
 
 def untagged_place(said: Tagged) -> list[Act]:
     """Among many towns, "we're staying in Wexford" says where to look, though it is background."""
-    for at, word in enumerate(said.words[:-1] if said.town.map.is_region else ()):
-        found = said.spotter.lexicon.place_at(said.words, at + 1) if word in _BOUND_FOR else None
-        if found and _is_telling(said.words[at + 1 : found[0]]):
-            return [Act("inform", PLACE, found[1].values[0])]
-    return []
+    words, found = said.words, []
+    unplaced = not said.state.errand.want(PLACE)
+    for at in range(1, len(words)) if said.town.map.is_region else ():
+        bound_for = words[at - 1] in _BOUND_FOR
+        named = unplaced and words[at] in capitalised(said.text) and words[at - 1] != "from"
+        place = said.spotter.lexicon.place_at(words, at) if bound_for or named else None
+        if place and _is_telling(words[at : place[0]]):
+            found.append((not bound_for, place[1].values[0]))
+    return [Act("inform", PLACE, min(found, key=itemgetter(0))[1])] if found else []
 
 
 def _kind_in(said: Tagged, span: Span) -> Sense | None:
@@ -237,7 +245,7 @@ def _by_kind(said: Tagged, span: Span) -> list[Act]:
     if said.venue in met or (said.has_venue and not met and span.role == Role.VENUE and not kind):
         return []
     if met:
-        return [Act("inform", ERRAND, canonical(met[-1].first("type")))]
+        return [Act("inform", ERRAND, canonical(met[-1].name))]
     venue = landmarks.best_known(said.town, kind, said.words_of(span))
     if venue and not (kind and said.town.having(kind.slot, kind.values[0]).bit_count() > 1):
         return [Act("inform", "name", canonical(venue.name))]

@@ -40,11 +40,12 @@ class Sought:
     def joined(self, other: "Sought", either: bool, town: Town) -> "Sought":
         """Of two kinds in one errand, both, or else the more exact: "a pub for lunch"."""
         own, new = self.kinds, other.kinds
-        if not own or not new:
-            return self if own else other
-        if either and own.slot == new.slot:
+        acts = self.acts + other.acts
+        if own and new and either and own.slot == new.slot:
             both = replace(own, values=tuple(dict.fromkeys(own.values + new.values)))
-            return Sought(both, self.named, self.lacking and other.lacking, self.acts + other.acts)
+            return Sought(both, self.named, self.lacking and other.lacking, acts)
+        if not own or not new:
+            return replace(self if own else other, acts=acts)
         if self.named != other.named:
             return self if self.named else other
         narrower = not other.lacking and not new.venues(town) & ~own.venues(town)

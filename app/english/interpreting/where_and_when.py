@@ -53,7 +53,7 @@ def add_landmark(search: Search, span: Span) -> None:
         (add_place if meant.role == Role.PLACE else add_landmark)(search, meant)
         return
     near = references.landmark_of(said, span)
-    if span.concept == "me" and _has_landmark(search.said):
+    if span.concept in ("me", "it") and (search.wants(NEAR) or _has_landmark(search.said, span)):
         return  # the "nearest" of "the nearest pub to the castle"
     if span.concept and Act("reqalts", ORDER, "closer") in search.acts:
         return
@@ -94,6 +94,6 @@ def open_at(when: str) -> list[Act]:
     return [Act("inform", OPEN, when), wish_act("open then", "time")]
 
 
-def _has_landmark(said: Tagged) -> bool:
-    spans = (span for clause in said.clauses for span in clause.spans)
+def _has_landmark(said: Tagged, besides: Span) -> bool:
+    spans = (span for clause in said.clauses for span in clause.spans if span != besides)
     return any(span.role == Role.LANDMARK and span.concept != "me" for span in spans)

@@ -1,5 +1,7 @@
 """Takes a wish as the want of a slot where one means the same, and else in its own words."""
 
+from dataclasses import replace
+
 from app.english.glossary import glossary
 from app.english.interpreting.costs import (
     COMPARATIVES,
@@ -82,6 +84,9 @@ def _by_slot(search: Search, span: Span, senses: list[Sense]) -> bool:
     """Take a wish as the want of a slot, if one means the same. Says whether that was all."""
     town, concept = search.town, span.concept
     common = Wish("", concept=concept)
+    if concept in ("delivery", "takeaway"):  # "bring a *pizza* to the door"
+        for sense in (sense for sense in senses if sense.slot == "food"):
+            _food(search, sense, replace(span, concept="food"))
     if common.rules.terms:
         slots = [slot for slot in town.ontology.values if town.ontology.is_yes_no(slot)]
         twin = next((slot for slot in slots if common.is_named_by(slot)), None)

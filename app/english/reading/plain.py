@@ -23,6 +23,8 @@ def is_plain(sentence: Sentence, state: DialogueState, town: Town) -> bool:
         return bool(mentions[0].values) and rest <= {"the", "please"}
     if state.proposal or ("one" in rest and state.errand.want("name")):
         return False  # the answer depends on what has been put forward
+    if not rest and words[-1] == "?" and state.venue is not None:
+        return False  # "free?" may be a question about it
     if "mind" in rest and any(mention.values for mention in mentions):
         return False
     negated = not NEGATORS.isdisjoint(rest)
@@ -41,9 +43,15 @@ def _is_plain(
         return False
     if not mention.values:
         # "How much is it?" may ask for a price, and "where" may seek a place.
-        return words[mention.start] not in ("how", "where", "wheres", "cost", "price") or (
-            "range" in words or "any" in words
-        )
+        return words[mention.start] not in (
+            "how",
+            "where",
+            "wheres",
+            "cost",
+            "price",
+            "get",
+            "directions",
+        ) or ("range" in words or "any" in words)
     points_back = mention.slot in ("type", "food") and words[mention.start - 1] in ("the", "that")
     listed = mention.values[0] in town.ontology.values.get(mention.slot, ())
     superlative = words[mention.start].endswith("est") or "most" in words[mention.start]

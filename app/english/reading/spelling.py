@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from rapidfuzz.process import extractOne
 
 from app.english.reading.names import Names
-from app.english.words import PUNCTUATION, english
+from app.english.words import FUNCTION_WORDS, PUNCTUATION, english
 from cicerone.caching import remembering
 
 MAX_LETTERS = 30
@@ -100,7 +100,14 @@ class Speller:
         """Two words typed without the space between them."""
         for cut in range(len(word) - 2, 0, -1):
             first, second = word[:cut], word[cut:]
-            if (cut > 1 or first in "ai") and self._is_target(first) and self._is_target(second):
+            # "Walkable" and "ballpark" are words, though no list has them.
+            telling = first in self._terms or not FUNCTION_WORDS.isdisjoint((first, second))
+            if (
+                (cut > 1 or first in "ai")
+                and self._is_target(first)
+                and self._is_target(second)
+                and telling
+            ):
                 return first, second
         return ()
 
