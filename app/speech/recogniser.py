@@ -21,7 +21,7 @@ SHORT_WINDOW_SECONDS, LONG_WINDOW_SECONDS = 8, 20
 """Whisper's own 30 s are mostly padding. A short window is far quicker, but can loop."""
 QUICK_WINDOW_SECONDS = 4
 """Beyond the length of the speech."""
-MAX_PROMPT_TOKENS = 180
+MAX_PROMPT_TOKENS = 210
 TOKENS_PER_SECOND = 7
 """More than anyone says, so a hypothesis of that length is repeating itself."""
 KEYWORD_ODDS = 3

@@ -1,6 +1,7 @@
 """The recogniser's prompt, which makes the town's words and the expected answers likelier."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -11,9 +12,12 @@ from app.english.writing.wording import join, with_article
 from cicerone.wire.turns import Reply
 from tourist_db.ontology import Ontology
 from tourist_db.town import Town
+from tourist_db.vocabulary import PLACE
 
 VALUES_PER_SLOT = 10
 VALUES_OF_ASKED_SLOT = 30
+STREETS, VENUES_FOR_STREETS = 16, 2_000
+"""A street's name is seldom heard right unless it is in the prompt."""
 KINDS_IN_A_WISH = 4
 OPENING = "Goodbye. Hello. I don't mind which part of town or price range."
 """Whisper is apt to copy the end of its prompt, so what would end a dialogue comes first."""
@@ -34,11 +38,12 @@ class Primer:
 
 
 def primer(town: Town, last: Reply | None) -> Primer:
-    vocabulary = _vocabulary(town)
+    vocabulary = dict(_vocabulary(town))
+    streets = vocabulary.pop(PLACE)
     acts = last.acts if last else []
     asked = Prompt(*map(astuple, acts)).asked
     words = [w for s, values in vocabulary.items() if s != asked for w in values[:VALUES_PER_SLOT]]
-    words = words[::-1] + vocabulary.get(asked or "", [])[::-1]
+    words = words[::-1] + streets + vocabulary.get(asked or "", [])[::-1]
     words += [act.value for act in acts if act.value and act.slot == "name"]
     ending = re.split(r"(?<=[.!?]) ", last.text)[-1] if last else ""
     wish = join([with_article(kind) for kind in vocabulary["type"][:KINDS_IN_A_WISH]], "or")
@@ -59,7 +64,15 @@ def _vocabulary(town: Town) -> dict[str, list[str]]:
         ontology = town.ontology
         slots = ["type", *(slot for kind in ontology.types.values() for slot in kind.searchable)]
         _vocabularies[town] = {slot: _words(ontology, slot) for slot in dict.fromkeys(slots)}
+        _vocabularies[town][PLACE] = _streets(town)
     return _vocabularies[town]
+
+
+def _streets(town: Town) -> list[str]:
+    """The commonest, as addresses spell them."""
+    addresses = (venue.first("address") for venue in town.venues[:VENUES_FOR_STREETS])
+    counts = Counter(address.partition(",")[0].strip("0123456789- ") for address in addresses)
+    return [street for street, count in counts.most_common(STREETS) if street and count > 1]
 
 
 def _words(ontology: Ontology, slot: str) -> list[str]:

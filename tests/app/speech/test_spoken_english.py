@@ -56,6 +56,7 @@ def test_any_reply_comes_in_bounded_pieces_without_raw_phonemes(text, fact, time
 def test_the_recogniser_is_primed_with_the_answers_to_the_last_question(demo):
     asked = Reply("", 2, "A hotel. Which area?", [Act("request", "area")], None, False, "")
     primed = primer(demo, asked)
+    assert "Market Square" in primed.vocabulary
     assert primed.question == "Which area?"
     assert primed.vocabulary.index("italian") < primed.vocabulary.index("north")
     asked.acts = [Act("request", "food")]
