@@ -1,1 +1,1 @@
-"""Moves to words and suggestions."""
+"""What goes with a reply's words: the cards of its venues."""
