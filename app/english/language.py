@@ -36,7 +36,7 @@ def warm_up(town: Town) -> None:
     """Start on what a town's first wish would otherwise wait for."""
     tagger().tag(["hello"], frozenset(), has_venue=False)
     if len(town.venues) > INDEXED_IN_A_MOMENT:
-        town.part(Texts).prepare()
+        town.part(Texts).prepare_soon()
 
 
 def tell_hours(hours: str) -> str:

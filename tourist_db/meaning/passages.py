@@ -8,7 +8,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, wait
 from enum import IntEnum
 from functools import lru_cache, reduce
-from threading import Thread
+from threading import Thread, Timer
 from typing import Any, TypeVar
 
 import numpy as np
@@ -30,6 +30,9 @@ SHARED_START = 5
 GIST_WORDS = 24
 PATIENCE = 0.5
 """The seconds that a turn waits for an index: enough for a town of a few hundred venues."""
+QUIET_SECONDS = 3
+INDEXED_AT_ONCE = 400
+"""Venues. So few take some milliseconds, and only their vectors are left to the thread."""
 FEW_VENUES = 3_000
 """In a larger town, a word that only one venue has is matched by its spelling alone, and
 venues have no vectors of their own."""
@@ -174,9 +177,20 @@ class Texts:
     def prepare(self) -> Future[None]:
         """Start on the index and its words' vectors, unless that has been done."""
         if self._made is None:
-            self._made = Future()
-            Thread(target=self._make, args=[self._made], name="texts", daemon=True).start()
+            self._made = made = Future()
+            index = PassageIndex(self._venues) if len(self._venues) <= INDEXED_AT_ONCE else None
+            self._index = index or self._index
+            Thread(target=self._make, args=[made, index], name="texts", daemon=True).start()
         return self._made
+
+    def prepare_soon(self) -> None:
+        """Prepare, in a small town only once the server has had time to start."""
+        if len(self._venues) > INDEXED_AT_ONCE:
+            self.prepare()
+            return
+        timer = Timer(QUIET_SECONDS, self.prepare)
+        timer.daemon = True
+        timer.start()
 
     def index(self) -> PassageIndex | None:
         if self._made is None:
@@ -196,8 +210,8 @@ class Texts:
                 self._results[key] = result
         return result
 
-    def _make(self, made: Future[None]) -> None:
-        self._index = PassageIndex(self._venues)
+    def _make(self, made: Future[None], index: PassageIndex | None) -> None:
+        self._index = index or PassageIndex(self._venues)
         if 0 < len(self._venues) <= FEW_VENUES:
             texts = [_gist(venue) for venue in self._venues]
             new = [text for text in texts if text not in self._gist_of]
