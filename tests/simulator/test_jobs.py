@@ -177,7 +177,7 @@ def test_a_job_that_keeps_killing_its_worker_fails(site, workers):
 def test_a_job_either_stores_its_policy_or_is_cancelled(site, workers):
     jobs, records = site.client.jobs, JobRecords(workers.engine)
     small = TRAINING.model_copy(update={"dialogues": 60})
-    too_late = jobs.start(small.model_copy(update={"name": "kept"}))
+    too_late = jobs.start(small.model_copy(update={"name": "stored-in-time"}))
     records.claim([too_late.id], "finish")
     with pytest.raises(Conflict, match="already storing"):
         jobs.cancel(too_late.id)
@@ -185,7 +185,7 @@ def test_a_job_either_stores_its_policy_or_is_cancelled(site, workers):
     records.claim([just_in_time.id], "cancel")  # as a cancel does first, before any worker knows
     with pytest.raises(CiceroneError, match="cancelled"):
         jobs.wait(just_in_time.id)
-    assert jobs.wait(too_late.id).policy == "kept@1"
+    assert jobs.wait(too_late.id).policy == "stored-in-time@1"
     with pytest.raises(NotFound):
         site.client.policies.get("dropped")
 

@@ -18,8 +18,6 @@ MAX_WORDS = 24_000
 ALIKE = 0.58
 """The least cosine of two words that have a bearing on each other."""
 MAX_ALIKE = 40
-STEP = 256
-"""Words encoded before they are put to use."""
 
 
 @dataclass(slots=True, frozen=True)
@@ -35,15 +33,17 @@ class WordVectors:
         self._learning = threading.Lock()
         self._recall = lru_cache(1_024)(self._alike_among)
 
+    def unknown(self, words: Sequence[str]) -> list[str]:
+        """Those of these words that are new, as many as there is room for."""
+        known = set(self._words)
+        return [word for word in words if word not in known][: MAX_WORDS - len(known)]
+
     def learn(self, words: Sequence[str]) -> None:
         """Encode those of these words that are new, while there is room."""
         with self._learning:
-            known = set(self._words)
-            new = [word for word in words if word not in known][: MAX_WORDS - len(known)]
-            for start in range(0, len(new), STEP):
-                batch, count = new[start : start + STEP], len(self._words)
-                self._vectors[count : count + len(batch)] = encoder().vectors(batch)
-                self._words += batch
+            new, count = self.unknown(words), len(self._words)
+            self._vectors[count : count + len(new)] = encoder().vectors(new)
+            self._words += new
 
     def alike(self, word: str) -> list[Alike]:
         """The known words that are most like this one, the likest first."""

@@ -15,8 +15,9 @@ import numpy as np
 from msgspec import Struct
 
 from cicerone.arrays import Indices
+from tourist_db.meaning.background import in_steps
 from tourist_db.meaning.concepts import UNREAD_SLOTS
-from tourist_db.meaning.encoder import Vectors, encoder
+from tourist_db.meaning.encoder import WIDTH, Vectors, encoder
 from tourist_db.meaning.likeness import WORD_VECTORS
 from tourist_db.meaning.terms import DENIED, sentences, stated_terms, terms
 from tourist_db.revising import Edit
@@ -214,11 +215,14 @@ class Texts:
         self._index = index or PassageIndex(self._venues)
         if 0 < len(self._venues) <= FEW_VENUES:
             texts = [_gist(venue) for venue in self._venues]
-            new = [text for text in texts if text not in self._gist_of]
-            known = self._gist_of | dict(zip(new, encoder().vectors(new), strict=True))
-            self.gists = np.array([known[text] for text in texts])
+            known = dict(self._gist_of)
+            in_steps(
+                lambda new: known.update(zip(new, encoder().vectors(new), strict=True)),
+                sorted((text for text in texts if text not in known), key=len),
+            )
+            self.gists = np.array([known.get(text, np.zeros(WIDTH, np.float32)) for text in texts])
             self._gist_of = dict(zip(texts, self.gists, strict=True))
-        WORD_VECTORS.learn(self._index.vocabulary())
+        in_steps(WORD_VECTORS.learn, WORD_VECTORS.unknown(self._index.vocabulary()))
         made.set_result(None)
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from app.english.interpreting import references
+from app.english.interpreting.checking import checked_clauses
 from app.english.interpreting.errands import errand_acts
 from app.english.interpreting.questions import FIELDS, Question
 from app.english.interpreting.sought import sought_by
@@ -25,11 +26,13 @@ from cicerone.acts import (
     QUESTION,
     THIS,
     TOWN_QUESTION,
+    WISH,
     Act,
     canonical,
 )
 from tourist_db import wants
 from tourist_db.meaning.concepts import WISHES
+from tourist_db.meaning.terms import terms
 from tourist_db.meaning.wishes import bears_on
 from tourist_db.vocabulary import OPEN, ORDER
 
@@ -46,7 +49,6 @@ STILL_ABOUT_THE_VENUE = 0.25
 """A question with this much chance of being about the venue under discussion is taken to be."""
 SURELY_BACKGROUND = 0.97
 SURE_OF_A_PLAN = 0.7
-MAX_SPANS = 16
 _WHERE = ("place", "area", "near", "name")
 _FILLED_IN = ("type", "food", "area", "pricerange", "stars")
 _ALSO_FACILITIES = ("toilet", "carpark", "luggage", "swim", "coffee", "drink", "shop", "cash")
@@ -61,7 +63,7 @@ _QUESTION_OPENERS = frozenset({
 
 
 def interpret(said: Tagged) -> Interpretation:
-    clauses = [_settled(said, clause) for clause in _bounded(said)]
+    clauses = [_settled(said, clause) for clause in checked_clauses(said)]
     intents = {clause.intent for clause in clauses}
     return Interpretation(
         _acts(said, clauses),
@@ -92,7 +94,7 @@ def _acts(said: Tagged, clauses: list[Clause]) -> list[Act]:
     if unknown_name and said.venue and acts and all(act.slot != "name" for act in acts):
         acts.insert(0, Act("inform", "name", DONTCARE))  # they have been told that there is none
     if _is_gibberish(said, acts):
-        acts = [act for act in acts if act.act != "inform"]
+        acts = [act for act in acts if act.slot is None]
     if substance := [act for act in acts if act.act not in COURTESIES]:
         return substance
     if not _is_english(said):
@@ -128,24 +130,17 @@ def _is_accounted_for(said: Tagged, mention: Mention, clauses: list[Clause]) -> 
     return True
 
 
-def _bounded(said: Tagged) -> list[Clause]:
-    """The clauses, with no more spans than a visitor can mean, and none that is a mere article."""
-    kept, room = [], MAX_SPANS
-    for clause in said.clauses[:MAX_SPANS]:
-        spans = [s for s in clause.spans if not {"the", "a", "an"}.issuperset(said.words_of(s))]
-        kept.append(replace(clause, spans=spans[:room]))
-        room -= len(kept[-1].spans)
-    return kept
-
-
 def _is_english(said: Tagged) -> bool:
     known = sum(word in english().known or not word.isalpha() for word in said.words)
     return known > len(said.words) / 2 and any(map(str.isalpha, said.words))
 
 
 def _is_gibberish(said: Tagged, acts: list[Act]) -> bool:
-    """Words that are not English may be a dish, if anything in the town bears on them."""
-    if _is_english(said) or said.mentions or any(act.slot == "name" for act in acts):
+    """Strange words, or nouns strung together, may be a dish if anything in town bears on them."""
+    only_nouns = len(terms(said.text)) == len(said.words) > 2
+    strung = only_nouns and [(act.slot, act.value) for act in acts] == [(WISH, said.text.lower())]
+    known = (_is_english(said) and not strung) or said.mentions
+    if known or any(act.slot == "name" for act in acts):
         return False
     return not bears_on(said.town, " ".join(said.words), said.town.everything)
 

@@ -102,10 +102,7 @@ class Question:
         words = self.said.words_of(self.clause)
         open_ended = not _OPEN_ENDED.isdisjoint(words)
         acts = [Act("request", HOURS)] if open_ended else []
-        # "On Tuesday" and "at eight" are one time. "Monday or Friday" are two.
-        apart = times and {"or", "and"} & {*self.said.words[times[0].end : times[-1].start]}
-        for group in [[span] for span in times] if apart else [times] * bool(times):
-            whole = replace(group[0], end=group[-1].end)
+        for whole in self._alternatives(replace(times[0], end=times[-1].end)) if times else ():
             lead = self.said.words[max(whole.start - 1, 0) : whole.start]
             said = [*(w for w in lead if w in _TIME_LINKS), *self.said.words_of(whole)]
             when = read_time(said) or (whole.concept == "now" and NOW)
@@ -114,6 +111,15 @@ class Question:
         if acts:
             return acts
         return [Act("request", OPEN, NOW) if _ABOUT_HOURS & {*words} else Act("request", HOURS)]
+
+    def _alternatives(self, times: Span) -> list[Span]:
+        """Split times at "or" and "and": "on Tuesday at eight" is one, "Monday or Friday" two."""
+        words = self.said.words
+        joins = [at for at in range(times.start, times.end) if words[at] in ("or", "and")]
+        if "between" in words[max(times.start - 1, 0) : times.end]:
+            joins = []
+        bounds = zip([times.start, *(at + 1 for at in joins)], [*joins, times.end], strict=True)
+        return [replace(times, start=start, end=end) for start, end in bounds if start < end]
 
     def _about(self, span: Span) -> list[Act]:
         said, concept = self.said, span.concept

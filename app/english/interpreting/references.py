@@ -174,9 +174,9 @@ def way_to(said: Tagged, clause: Clause) -> list[Act] | None:
     """ "How do I get to the station?" is not answered by the address of the venue on offer."""
     words = said.words
     asks_the_way = not _WAY.isdisjoint(said.words_of(clause)) and "from" not in words
-    asks_the_way &= any(span.concept == "distance" for span in clause.spans)
+    asks_the_way &= "directions" in words or any(s.concept == "distance" for s in clause.spans)
     for span in clause.spans if asks_the_way else ():
-        lead = words[max(span.start - 2, 0) : span.start + 1]
+        lead = words[max(span.start - 2, 0) : span.start + 1 + 2 * (span.role == Role.ASKED)]
         is_place = span.concept in ("", "kind") or span.role == Role.KIND
         if is_place and "to" in lead and "the" in lead and not venue_names(said, span):
             kind = _kind_in(said, span)

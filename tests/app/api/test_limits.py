@@ -41,8 +41,11 @@ def test_at_a_limit_a_turn_is_answered(server, turn):
 def test_a_dialogue_ends_at_its_limit_of_turns(site, sql):
     dialogue_id = site.client.say().dialogue_id
     [(stored,)] = sql("SELECT state FROM dialogues WHERE id = :id", id=dialogue_id)
-    late = json.dumps(json.loads(stored) | {"turn": MAX_TURNS_PER_DIALOGUE - 1})
-    sql("UPDATE dialogues SET state = :state WHERE id = :id", state=late, id=dialogue_id)
+    turns = MAX_TURNS_PER_DIALOGUE - 1
+    late = {"state": json.dumps(json.loads(stored) | {"turn": turns}), "turns": turns}
+    sql(
+        "UPDATE dialogues SET state = :state, turns = :turns WHERE id = :id", id=dialogue_id, **late
+    )
     turn = {"dialogue_id": dialogue_id, "text": "a bar"}
     assert site.visitor.post("/v1/turns", json=turn).json()["turn"] == MAX_TURNS_PER_DIALOGUE
     assert "Start a new one" in refusal(site.visitor.post("/v1/turns", json=turn), 422)

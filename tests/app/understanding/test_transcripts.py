@@ -31,7 +31,7 @@ def transcripts():
 
 
 def pairs(text):
-    return dict(pair.split("=") for pair in text.split(", ") if pair)
+    return dict(pair.split("=", 1) for pair in text.split(", ") if pair)
 
 
 def check(kind, expected, replies):
