@@ -108,7 +108,9 @@ class WordParser:
             return combining.of_speech(tags, chances, evidence) if beyond else ([], chances)
         taught = self._taught(said, chances)
         acts, added = combining.of_typed(tags, chances, evidence)
-        return [act for act in acts if not taught or act.act == "inform"], added | taught
+        if taught:  # what the operator has labelled outweighs the tagger's guess at those words
+            acts = [act for act in acts if act.act == "inform" and top.sentence.mentions]
+        return acts, added | taught
 
     def _taught(self, said: Said, chances: Chances) -> Chances:
         if self._shipped is None:

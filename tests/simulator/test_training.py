@@ -12,6 +12,9 @@ from cicerone.registry import LEARNERS
 from cicerone.wire.simulation import ChannelSettings, UserSettings, Visitors
 from simulator.jobs.running import Run
 
+# Patient visitors succeed in the end even with random play.
+HARD = {"visitors": "demanding", "error_rate": 0.3}
+
 
 @pytest.fixture(scope="module")
 def own_server(tmp_path_factory):
@@ -21,14 +24,12 @@ def own_server(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def at_random(server):
-    return server.client.jobs.run(
-        EvaluateJob(policy="random", error_rate=0.3, dialogues=300)
-    ).metrics
+    return server.client.jobs.run(EvaluateJob(policy="random", dialogues=300, **HARD)).metrics
 
 
 @pytest.mark.parametrize("algorithm", LEARNERS.own)
 def test_every_learner_beats_acting_at_random(server, algorithm, at_random):
-    job = TrainJob(algorithm=algorithm, dialogues=750, error_rate=0.3, evaluation_dialogues=300)
+    job = TrainJob(algorithm=algorithm, dialogues=750, evaluation_dialogues=300, **HARD)
     done = server.client.jobs.run(job)
     assert done.metrics.success > at_random.success_interval[1]
     assert done.metrics.reward > at_random.reward_interval[1] + 3

@@ -178,10 +178,10 @@ class Texts:
     def prepare(self) -> Future[None]:
         """Start on the index and its words' vectors, unless that has been done."""
         if self._made is None:
-            self._made = made = Future()
+            self._made = Future()
             index = PassageIndex(self._venues) if len(self._venues) <= INDEXED_AT_ONCE else None
             self._index = index or self._index
-            Thread(target=self._make, args=[made, index], name="texts", daemon=True).start()
+            Thread(target=self._make, args=[self._made, index], name="texts", daemon=True).start()
         return self._made
 
     def prepare_soon(self) -> None:

@@ -12,13 +12,19 @@ _CONTACT = ("phone", "postcode", "website", "email")
 
 
 def checked_clauses(said: Tagged) -> list[Clause]:
-    """The clauses, with no more spans than a visitor can mean, and none that is a mere article."""
+    """The clauses, with no more spans than a visitor can mean, and none that says nothing."""
     kept, room = [], MAX_SPANS
     for clause in said.clauses[:MAX_SPANS]:
-        spans = [s for s in clause.spans if not {"the", "a", "an"}.issuperset(said.words_of(s))]
+        spans = [span for span in clause.spans if not _is_empty(said, span)]
         kept.append(replace(clause, spans=[_checked(said, span) for span in spans[:room]]))
         room -= len(kept[-1].spans)
     return kept
+
+
+def _is_empty(said: Tagged, span: Span) -> bool:
+    """A mere article, or "the one" that is then named."""
+    named_next = said.words[span.end : span.end + 1] in (["called"], ["named"])
+    return {"the", "a", "an", "one" * named_next}.issuperset(said.words_of(span))
 
 
 def _checked(said: Tagged, span: Span) -> Span:

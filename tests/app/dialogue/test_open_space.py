@@ -50,7 +50,7 @@ def test_a_typing_visitor_gets_what_they_asked_for_and_no_more(server, policy):
         ("an Italian restaurant in the centre", "offer"),
         ("what is the phone number?", "answer"),
         ("is there another one?", "offer_another"),
-        ("thank you", "ask_more"),
+        ("thank you", "attend"),
         ("a Korean restaurant in the north", "suggest_relaxation"),
         ("goodbye", "close"),
     ):
