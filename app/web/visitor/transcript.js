@@ -78,15 +78,17 @@ export class Transcript {
     byId("not-helped").ariaPressed = helped === false;
   }
 
-  /** Cards, unless these venues' are the last that were shown. New wishes are shown all the same. */
+  /** Cards, unless these venues' were shown last and still hold. New wishes are shown all the same. */
   #news(turn, venues) {
     if (!venues.length) return null;
     const before = this.#shown;
     this.#shown = {
       venues: JSON.stringify(turn.venue_ids ?? venues.map((venue) => venue.name)),
-      wishes: JSON.stringify(turn.wishes ?? []),
+      wishes: new Map(turn.wishes?.map(({ words, status }) => [words, status])),
     };
-    if (before.venues === this.#shown.venues) return before.wishes !== this.#shown.wishes && wishList(turn.wishes);
+    const changed = [...this.#shown.wishes].filter(([words, status]) => before.wishes?.get(words) !== status);
+    const stillHolds = before.venues === this.#shown.venues && !changed.some(([words]) => before.wishes.has(words));
+    if (stillHolds) return changed.length > 0 && wishList(turn.wishes);
     return venueCards(venues, turn, this.#town, this.#position(), () => this.#scrollToReply());
   }
 

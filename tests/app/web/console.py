@@ -50,6 +50,11 @@ def save(page, fields):
 
 
 def assert_accessible(page):
+    # Text that is still fading in has too little contrast.
+    page.wait_for_function(
+        "() => document.getAnimations().every((a) => a.effect.getTiming().iterations > 1 "
+        "|| a.playState !== 'running')"
+    )
     found = Axe().run(page).response["violations"]
     serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in serious] == []
+    assert not serious, [(fault["id"], fault["nodes"][0]["html"]) for fault in serious]
