@@ -109,7 +109,8 @@ class WordParser:
         taught = self._taught(said, chances)
         acts, added = combining.of_typed(tags, chances, evidence)
         if taught:  # what the operator has labelled outweighs the tagger's guess at those words
-            acts = [act for act in acts if act.act == "inform" and top.sentence.mentions]
+            seeks = any(m.act == "inform" and c > combining.LIKELY for m, c in chances.items())
+            acts = [act for act in acts if act.act == "inform" and seeks]
         return acts, added | taught
 
     def _taught(self, said: Said, chances: Chances) -> Chances:

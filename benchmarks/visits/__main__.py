@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import time
 from collections import Counter
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
@@ -44,6 +45,15 @@ def validate(visits, towns, offices):
     print("Checks:", dict(Counter(kind_of(t.check) for visit in visits for t in visit.turns)))
 
 
+def wait_until_idle(pid):
+    """New towns are indexed in the background, which is no cost of a turn."""
+    while True:
+        with Clock(pid) as clock:
+            time.sleep(1)
+        if clock.cpu < 0.1:
+            return
+
+
 def measure(arguments, visits, towns, offices):
     played, skipped = [], {}
     with ExitStack() as stack:
@@ -59,6 +69,8 @@ def measure(arguments, visits, towns, offices):
             offices[name] = post_office(http, name, offices.get(name, {}))
             batches.attach_notes(town, offices[name])
             http.post("/v1/turns", json={"town": name, "text": "somewhere nice"})  # loads it
+        if server:
+            wait_until_idle(server.process.pid)
         with Clock(server.process.pid) if server else nullcontext() as clock:
             for visit in visits:
                 if lacking := [part for part in visit.needs if part not in offices[visit.town]]:

@@ -2,7 +2,10 @@
 
 from dataclasses import replace
 
+from app.english.interpreting import references
+from app.english.interpreting.costs import COMPARATIVES
 from app.english.interpreting.tagged import Tagged
+from app.english.reading.spotting import NEGATORS
 from app.understanding.tagger import Clause, Role, Span
 from tourist_db.meaning.concepts import WISHES
 from tourist_db.meaning.terms import terms
@@ -16,7 +19,8 @@ def checked_clauses(said: Tagged) -> list[Clause]:
     kept, room = [], MAX_SPANS
     for clause in said.clauses[:MAX_SPANS]:
         spans = [span for span in clause.spans if not _is_empty(said, span)]
-        kept.append(replace(clause, spans=[_checked(said, span) for span in spans[:room]]))
+        spans = [_checked(said, span) for span in spans[:room]]
+        kept.append(_with_venue(said, replace(clause, spans=spans)))
         room -= len(kept[-1].spans)
     return kept
 
@@ -30,12 +34,32 @@ def _is_empty(said: Tagged, span: Span) -> bool:
 def _checked(said: Tagged, span: Span) -> Span:
     if span.concept in WISHES and _is_only_alike(said, span):
         return replace(span, concept="")
-    if span.role == Role.ASKED and span.concept in ("kind", "name", "description"):
+    words = said.words_of(span)
+    if span.concept in COMPARATIVES and words[-1] in COMPARATIVES and NEGATORS.isdisjoint(words):
+        return replace(span, concept=words[-1])
+    if span.role == Role.ASKED and span.concept in ("kind", "name", "description", *_CONTACT):
         # The last word heads the phrase: "the hotel's number" asks for no kind of place.
-        head = [m for m in said.phrases(span) if m.end == span.end and not m.values]
-        if head and head[0].slot in _CONTACT:
+        fields = [mention for mention in said.phrases(span) if not mention.values]
+        head = [mention for mention in fields if mention.end == span.end]
+        if head and head[0].slot in _CONTACT and all(m.slot != span.concept for m in fields):
             return replace(span, concept=head[0].slot)
     return span
+
+
+def _with_venue(said: Tagged, clause: Clause) -> Clause:
+    """In "can I take photos in the Prado?", nothing is sought near the Prado: it is the subject."""
+    places = [span for span in clause.spans if span.role != Role.ASKED]
+    asked = [span for span in clause.spans if span.role == Role.ASKED]
+    follows_on = said.state.last_questions and "about" in said.words_of(clause)
+    if [span.role for span in places] != [Role.PLACE] or not (asked or follows_on):
+        return clause
+    [place] = places
+    about_where = any(span.concept in ("distance", "area") for span in asked)
+    if about_where or references.place_of(said, place) or not references.venue_names(said, place):
+        return clause
+    spans = [replace(s, role=Role.VENUE, concept="") if s is place else s for s in clause.spans]
+    intent = "ask" if asked and clause.intent == "find" else clause.intent
+    return replace(clause, intent=intent, spans=spans)
 
 
 def _is_only_alike(said: Tagged, span: Span) -> bool:

@@ -1,5 +1,6 @@
 """Turns a tagged utterance into acts, clause by clause."""
 
+import re
 from dataclasses import replace
 
 from app.english.interpreting import references
@@ -34,7 +35,7 @@ from tourist_db import wants
 from tourist_db.meaning.concepts import WISHES
 from tourist_db.meaning.terms import terms
 from tourist_db.meaning.wishes import bears_on
-from tourist_db.vocabulary import OPEN, ORDER
+from tourist_db.vocabulary import HOURS, OPEN, ORDER
 
 PLAIN_ACTS = {
     "yes": "affirm", "no": "negate", "ok": "ack", "thanks": "thankyou", "bye": "bye",
@@ -49,6 +50,8 @@ STILL_ABOUT_THE_VENUE = 0.25
 """A question with this much chance of being about the venue under discussion is taken to be."""
 SURELY_BACKGROUND = 0.97
 SURE_OF_A_PLAN = 0.7
+_ANOTHER = re.compile(r"(\w+ ){1,3}another( one)?( in case| if|$| \?)")
+"""With no noun after it, "another" means another venue."""
 _WHERE = ("place", "area", "near", "name")
 _FILLED_IN = ("type", "food", "area", "pricerange", "stars")
 _ALSO_FACILITIES = ("toilet", "carpark", "luggage", "swim", "coffee", "drink", "shop", "cash")
@@ -176,6 +179,11 @@ def _settled(said: Tagged, clause: Clause) -> Clause:
         intent = "ask"
     if intent == "ask" and said.state.speaks_of_events and roles == {Role.TIME}:
         intent = "find"  # "and on Sunday?"
+    asked_hours = any(slot in (OPEN, HOURS) for slot, _ in said.state.last_questions)
+    if intent == "find" and said.venue and asked_hours and roles == {Role.TIME}:
+        intent = "ask"  # "what about tomorrow?"
+    if intent == "ask" and _ANOTHER.match(" ".join(words)):
+        return replace(clause, intent="another", spans=[])
     kinds = sum(span.role == Role.KIND for span in spans)
     if intent == "plan" and clause.intents["plan"] < SURE_OF_A_PLAN and kinds == 1:
         intent = "find"
@@ -236,6 +244,8 @@ def _of_clause(said: Tagged, clause: Clause, before: list[Act]) -> list[Act]:
     if intent == "events":
         return _events(said, clause)
     acts = _plain(said, clause, before)
+    if any(act.slot == OPEN for act in before):
+        asked = [span for span in asked if span.concept != "hours"]
     if asked and intent in SEEKING:
         acts += Question(said, clause, None).acts(asked)
     elif (

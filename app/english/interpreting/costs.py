@@ -76,7 +76,9 @@ def add_amount(search: Search, span: Span) -> bool:
     a_stay = said.words_of(span)[1:] in (["night"], ["day"], ["week"])
     if amount is None or unasked or a_stay:
         return False
-    if town.known(amount.slot) & search.scope():
+    known = (town.known(amount.slot) & search.scope()).bit_count()
+    # Few files give a capacity for every venue, and a party needs somewhere all the same.
+    if known > (search.scope().bit_count() / 2 if amount.slot == CAPACITY else 0):
         search.acts.append(Act("inform", amount.slot, amount.value))
     elif amount.slot != CAPACITY and len(said.words_of(span)) > 1:
         search.note(said.quote(span), "amount")

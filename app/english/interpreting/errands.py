@@ -52,6 +52,10 @@ def errand_acts(said: Tagged, spans: list[Span], clauses: list[Clause]) -> list[
             scope = own
         errands[-1] += group
         scope = scope or own
+    if errands[1:] and "both" in said.words:  # "a grill and a pub, both in Palermo"
+        shared = [span for span in errands[-1] if "both" in said.words[: span.start]]
+        shared = [span for span in shared if span.role != Role.KIND]
+        errands[:-1] = [[*errand, *shared] for errand in errands[:-1]]
     acts = [act for errand in errands for act in (Act("also"), *_search(said, errand).finish())]
     return acts[1:]
 

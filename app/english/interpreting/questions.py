@@ -38,6 +38,7 @@ _ASKING_PRICE = frozenset(
 )
 _TIME_LINKS = frozenset({"at", "after", "before", "until", "till", "by", "past", "on"})
 _OPEN_ENDED = frozenset({"what", "when", "how", "which", "whats", "hours", "times"})
+_OF_DURATION = frozenset({"how", "long", "late", "early", "when", "is", "it", "are", "they"})
 _ABOUT_HOURS = frozenset({"open", "opens", "opened", "closed", "close", "closes", "shut"})
 
 
@@ -141,6 +142,11 @@ class Question:
             acts = [Act("request", "area" if within_town or not self.venue else PLACE)]
             plain = any(sense.slot == "area" for sense in said.senses(span))
             return acts if plain or not self._has("address") else [Act("request", "address"), *acts]
+        if concept == "food" and span.role == Role.ASKED and self._asks_about_a_dish(span):
+            return self._by_lexicon(span) or self._own_words
+        subject = set(said.words_of(span)) - _OF_DURATION
+        if not concept and subject and subject <= _ABOUT_HOURS:
+            return self._hours([])
         if span.role == Role.ASKED and concept in FIELDS:
             return [Act("request", FIELDS[concept])]
         asked = set(terms(said.phrase(span)))
@@ -155,6 +161,12 @@ class Question:
         if self._names_a_price(span):
             return [Act("request", PRICE)]
         return self._by_lexicon(span) or self._by_field_name(span) or self._own_words
+
+    def _asks_about_a_dish(self, span: Span) -> bool:
+        """ "Could they do a cake?" wants a yes or a no, which naming the cuisine does not give."""
+        words = self.said.words_of(self.clause)
+        names_the_field = any(not sense.values for sense in self.said.senses(span))
+        return len(words) > 3 and _OPEN_ENDED.isdisjoint(words) and not names_the_field
 
     def _names_a_price(self, span: Span) -> bool:
         """Whether it asks for a kind of price that the venue has: "what's a double there?"."""

@@ -17,7 +17,7 @@ from tourist_db import wants
 from tourist_db.geography import ME
 from tourist_db.meaning.kinds import called
 from tourist_db.venue import Venue
-from tourist_db.vocabulary import PLACE
+from tourist_db.vocabulary import NEAR, PLACE
 
 POSITIONS = {"first": "1", "second": "2", "third": "3", "last": "last"}
 LIKE_A_NAME = 86
@@ -154,6 +154,9 @@ def landmark_of(said: Tagged, span: Span) -> str | None:
             return said.town.near_want(said.town.venues[bearers[0]])
     kind = _kind_in(said, span)
     met = landmarks.spoken_of(said.town, kind, said.state) if kind else []
+    searched_near = said.town.landmark(said.state.errand.want(NEAR))
+    if searched_near and not met and words[-1] in bare(searched_near.name):
+        met = [searched_near]  # "the castle", after a search near Ross Castle
     venue = met[-1] if met else None if mine else landmarks.best_known(said.town, kind, words)
     own_words = " ".join("your" if word in ("my", "our") else word for word in words)
     return said.town.near_want(venue) if venue else own_words[:MAX_VALUE]
@@ -253,21 +256,23 @@ def _by_kind(said: Tagged, span: Span) -> list[Act]:
 
 
 def _the_one(said: Tagged, span: Span) -> tuple[str, ...]:
-    is_one = (
-        "one" in said.words[span.end - 1 : span.end + 1] and "the" in said.words[: span.start + 1]
-    )
+    ends_so = not {"one", "ones"}.isdisjoint(said.words[span.end - 1 : span.end + 1])
+    is_one = ends_so and "the" in said.words[: span.start + 1]
     return _among_met(said, said.words_of(span)) if is_one else ()
 
 
 def _among_met(said: Tagged, words: list[str]) -> tuple[str, ...]:
-    """ "The Cherry Hinton one": the one venue spoken of, or sought, whose name has these words."""
+    """ "The Cherry Hinton one": the one venue spoken of with such a name or place."""
     state = said.state
-    met = filter(None, map(said.town.venue, (*state.offered, *state.listed)))
+    met = list(filter(None, map(said.town.venue, (*state.offered, *state.listed))))
     names = {canonical(venue.name) for venue in met}
     if wants.constrains(sought := state.errand.want("name")) and not wants.is_exclusion(sought):
         names.update(wants.values_of(sought))
-    clues = set(words) - FUNCTION_WORDS
-    picked = [name for name in names if clues and clues.issubset(bare(name))]
+    clues = [word for word in words if word not in FUNCTION_WORDS and word != "ones"]
+    picked = [name for name in names if clues and set(clues).issubset(bare(name))]
+    if not picked and (place := said.town.places.find(" ".join(clues))):
+        there = said.town.having(PLACE, place)
+        picked = list({canonical(v.name) for v in met if said.town.set_of_ids([v.id]) & there})
     return (picked[0],) if len(picked) == 1 else ()
 
 

@@ -47,7 +47,8 @@ class Search:
         sought = self.kinds()
         acts = [*self.sought.acts, *self.acts]
         the_only_kind = sought.values == (*self.town.ontology.types,) and not sought.values[1:]
-        if not (self.wants("name") or (the_only_kind and acts)):
+        goes_unsaid = the_only_kind and acts and not self.said.state.errand.want("type")
+        if not (self.wants("name") or goes_unsaid):
             acts[:0] = [Act("inform", sought.slot, kind) for kind in sought.values[:MAX_KINDS]]
         if sought and sought.slot == "type" and self.said.state.errand.want("category"):
             acts.append(Act("inform", "category", DONTCARE))

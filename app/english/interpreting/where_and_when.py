@@ -45,8 +45,13 @@ def add_landmark(search: Search, span: Span) -> None:
         if sense.slot == "area" and sense.source == "reference" and said.venue:
             search.acts += said.acts("inform", "area", sense.values)
             return
+    unplaced = span.concept == "me" and not said.state.position  # "I'm at the Eel. What's near?"
     if (
-        (span.concept == "it" or "there" in said.words_of(span))
+        (
+            span.concept == "it"
+            or "there" in said.words_of(span)
+            or (unplaced and references.untagged_venue(said))
+        )
         and not said.has_venue
         and (meant := references.place_meant(said, span))
     ):
