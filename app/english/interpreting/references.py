@@ -154,7 +154,8 @@ def landmark_of(said: Tagged, span: Span) -> str | None:
             return said.town.near_want(said.town.venues[bearers[0]])
     kind = _kind_in(said, span)
     met = landmarks.spoken_of(said.town, kind, said.state) if kind else []
-    searched_near = said.town.landmark(said.state.errand.want(NEAR))
+    near = said.state.errand.want(NEAR)
+    searched_near = said.town.landmark(near) if isinstance(near, str) else None
     if searched_near and not met and words[-1] in bare(searched_near.name):
         met = [searched_near]  # "the castle", after a search near Ross Castle
     venue = met[-1] if met else None if mine else landmarks.best_known(said.town, kind, words)
