@@ -43,6 +43,14 @@ def accept_thanks(now: Situation) -> Move | None:
     return Move("ask_more", [Act("reqmore")]) if done else None
 
 
+def take_leave(now: Situation) -> Move | None:
+    """A typed goodbye is not misheard, though it comes before anything has been found."""
+    observation = now.observation
+    only_that = observation.chance.keys() <= {"bye", "thankyou", "negate"}
+    leaves = now.medium == "text" and only_that and observation.chance_of("bye") >= LIKELY
+    return Move("close", [Act("bye")]) if leaves and not now.fits else None
+
+
 def start_over(now: Situation) -> Move | None:
     return Move("restart", [Act("welcomemsg")]) if now.restarted and not now.goal else None
 
@@ -87,6 +95,7 @@ DIRECT_REQUESTS: tuple[Callable[[Situation], Move | None], ...] = (
     explain,
     say_again,
     accept_thanks,
+    take_leave,
     offer_first_in_order,
     recall_errand,
     answer_question,

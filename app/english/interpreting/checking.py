@@ -12,6 +12,12 @@ from tourist_db.meaning.terms import terms
 
 MAX_SPANS = 16
 _CONTACT = ("phone", "postcode", "website", "email")
+_UNMISTAKABLE = (
+    "parking", "wifi", "wheelchair", "vegan", "vegetarian", "halal", "kosher", "outdoors",
+    "romantic", "quiet", "lively", "takeaway", "delivery",
+)  # fmt: skip
+"""The common wishes whose words mean nothing else in a search."""
+_CONCEPT_OF_WORD = {term: name for name in _UNMISTAKABLE for term in WISHES[name].terms}
 
 
 def checked_clauses(said: Tagged) -> list[Clause]:
@@ -20,6 +26,9 @@ def checked_clauses(said: Tagged) -> list[Clause]:
     for clause in said.clauses[:MAX_SPANS]:
         spans = [span for span in clause.spans if not _is_empty(said, span)]
         spans = [_checked(said, span) for span in spans[:room]]
+        if clause.intent == "find":
+            missed = _missed_wishes(said, clause, spans)[: room - len(spans)]
+            spans = sorted([*spans, *missed], key=lambda span: span.start)
         kept.append(_with_venue(said, replace(clause, spans=spans)))
         room -= len(kept[-1].spans)
     return kept
@@ -44,6 +53,22 @@ def _checked(said: Tagged, span: Span) -> Span:
         if head and head[0].slot in _CONTACT and all(m.slot != span.concept for m in fields):
             return replace(span, concept=head[0].slot)
     return span
+
+
+def _missed_wishes(said: Tagged, clause: Clause, spans: list[Span]) -> list[Span]:
+    """Common wishes that the tagger merged into another span, and needs that it passed over."""
+    found: dict[str, Span] = {}
+    tagged = {span.concept for span in spans}
+    for at in range(clause.start, clause.end):
+        concept = _CONCEPT_OF_WORD.get(said.words[at])
+        negated = not NEGATORS.isdisjoint(said.words[max(at - 4, clause.start) : at + 2])
+        if concept is None or concept in tagged or negated:
+            continue
+        around = next((span for span in spans if span.start <= at < span.end), None)
+        merged = around and around.role in (Role.WISH, Role.KIND) and around.concept
+        if merged or (around is None and WISHES[concept].strict):
+            found.setdefault(concept, Span(at, at + 1, Role.WISH, concept, 1.0))
+    return list(found.values())
 
 
 def _with_venue(said: Tagged, clause: Clause) -> Clause:

@@ -9,7 +9,7 @@ from app.english.interpreting.landmarks import HERE
 from app.english.interpreting.tagged import Tagged
 from app.english.reading.times import read_time
 from app.english.writing.wording import KIND_SLOTS
-from app.understanding.mentions import Sense
+from app.understanding.mentions import Mention, Sense
 from app.understanding.tagger import Clause, Role, Span
 from cicerone.acts import QUESTION, Act
 from tourist_db import prices
@@ -36,10 +36,17 @@ MAX_FIELDS_COMPARED = 12
 _ASKING_PRICE = frozenset(
     {"how", "much", "what", "whats", "there", "room", "cost", "price", "night"}
 )
+_CONTACT = ("address", "phone", "postcode", "website", "email")
 _TIME_LINKS = frozenset({"at", "after", "before", "until", "till", "by", "past", "on"})
 _OPEN_ENDED = frozenset({"what", "when", "how", "which", "whats", "hours", "times"})
-_OF_DURATION = frozenset({"how", "long", "late", "early", "when", "is", "it", "are", "they"})
+_OF_DURATION = frozenset(
+    {"how", "long", "late", "early", "when", "is", "it", "are", "they", "does", "the"}
+)
 _ABOUT_HOURS = frozenset({"open", "opens", "opened", "closed", "close", "closes", "shut"})
+
+
+def _overlaps(mention: Mention, spans: list[Span]) -> bool:
+    return any(span.start < mention.end and mention.start < span.end for span in spans)
 
 
 class Question:
@@ -62,9 +69,13 @@ class Question:
             asked = [span for span in asked if span.concept != "distance" and span not in places]
         if "hours" in concepts or (times and not asked):
             acts += self._hours(times)
-            asked = [span for span in asked if span.concept != "hours"]
+            # In "when do they open for dinner?", dinner is no question of its own.
+            asked = [s for s in asked if s.concept != "hours" and not self._is_a_meal(s)]
         for span in asked:
             acts += self._about(span)
+        unmarked = (m for m in self.said.phrases(self.clause) if not _overlaps(m, spans))
+        named = [m.slot for m in unmarked if self.said.words[m.start] == m.slot in _CONTACT]
+        acts += [Act("request", slot) for slot in named] if acts else []
         return list(dict.fromkeys(acts)) or self.named_fields() or self._own_words
 
     def named_fields(self) -> list[Act]:
@@ -72,6 +83,9 @@ class Question:
         senses = (mention.sense for mention in self.said.phrases(self.clause))
         slots = [PRICE if s.slot == "pricerange" else s.slot for s in senses if not s.values]
         return [Act("request", slot) for slot in dict.fromkeys(slots) if slot in FIELDS.values()]
+
+    def _is_a_meal(self, span: Span) -> bool:
+        return not span.concept and any(s.slot in KIND_SLOTS for s in self.said.senses(span))
 
     def _has(self, slot: str) -> bool:
         return slot in (self.venue.facts if self.venue else self.town.ontology.coverage)
@@ -144,7 +158,8 @@ class Question:
             return acts if plain or not self._has("address") else [Act("request", "address"), *acts]
         if concept == "food" and span.role == Role.ASKED and self._asks_about_a_dish(span):
             return self._by_lexicon(span) or self._own_words
-        subject = set(said.words_of(span)) - _OF_DURATION
+        kinds = (m for m in said.phrases(span) if m.values and m.slot in KIND_SLOTS)
+        subject = set(said.words_of(span)) - _OF_DURATION - {said.words[m.start] for m in kinds}
         if not concept and subject and subject <= _ABOUT_HOURS:
             return self._hours([])
         if span.role == Role.ASKED and concept in FIELDS:

@@ -138,7 +138,7 @@ def landmark_of(said: Tagged, span: Span) -> str | None:
         return spot
     if span.concept == "it" and said.venue:
         return said.town.near_want(said.venue)
-    if span.concept in ("me", "it"):
+    if span.concept in ("me", "it") or _VISITOR.issuperset(said.words_of(span)):
         own_place = here == ME or not _VISITOR.isdisjoint(said.words_of(span))
         return here if own_place or not said.venue else said.town.near_want(said.venue)
     start = span.start - (said.words[span.start - 1 : span.start] in (["the"], ["my"], ["our"]))
@@ -263,7 +263,7 @@ def _the_one(said: Tagged, span: Span) -> tuple[str, ...]:
 
 
 def _among_met(said: Tagged, words: list[str]) -> tuple[str, ...]:
-    """ "The Cherry Hinton one": the one venue spoken of with such a name or place."""
+    """ "The Cherry Hinton one": the one venue spoken of with such a name, place or food."""
     state = said.state
     met = list(filter(None, map(said.town.venue, (*state.offered, *state.listed))))
     names = {canonical(venue.name) for venue in met}
@@ -271,8 +271,10 @@ def _among_met(said: Tagged, words: list[str]) -> tuple[str, ...]:
         names.update(wants.values_of(sought))
     clues = [word for word in words if word not in FUNCTION_WORDS and word != "ones"]
     picked = [name for name in names if clues and set(clues).issubset(bare(name))]
-    if not picked and (place := said.town.places.find(" ".join(clues))):
-        there = said.town.having(PLACE, place)
+    if not picked and clues:
+        there = said.town.having("food", " ".join(clues))
+        if place := said.town.places.find(" ".join(clues)):
+            there |= said.town.having(PLACE, place)
         picked = list({canonical(v.name) for v in met if said.town.set_of_ids([v.id]) & there})
     return (picked[0],) if len(picked) == 1 else ()
 

@@ -25,7 +25,11 @@ def add_place(search: Search, span: Span) -> None:
         search.acts += acts
     elif span.concept == "centre" and town.map.centre and not town.map.is_region:
         search.acts.append(Act("inform", ORDER, "nearest"))
-    elif (near := references.landmark_of(said, span)) and town.can_place(near):
+    elif (
+        _names_a_landmark(said, span)
+        and (near := references.landmark_of(said, span))
+        and town.can_place(near)
+    ):
         search.acts.append(Act("inform", NEAR, near))
     elif senses and all(sense.slot == "food" for sense in senses):
         search.acts += said.acts("inform", "food", senses[0].values)
@@ -37,6 +41,13 @@ def add_place(search: Search, span: Span) -> None:
         search.acts.append(Act("inform", PLACE, said.phrase(span)))
     else:
         search.note(said.quote(span), "place")
+
+
+def _names_a_landmark(said: Tagged, span: Span) -> bool:
+    """Whoever is "in Argentina" is not beside a venue that has that word in its name."""
+    whole = any(mention.sense.source == "whole" for mention in said.names(span))
+    listed = any(sense.slot == NEAR for m in said.phrases(span) for sense in (m.sense, *m.rivals))
+    return whole or listed or said.before(span) != ["in"] or "the" in said.words_of(span)
 
 
 def add_landmark(search: Search, span: Span) -> None:
