@@ -71,7 +71,7 @@ const shown = () =>
 addEventListener(
   "click",
   (event) => {
-    if (event.detail < 2 || !event.target.closest("button")) return;
+    if (event.detail < 2 || !event.target.closest("button, a")) return;
     event.preventDefault();
     event.stopPropagation();
   },

@@ -52,8 +52,9 @@ def test_a_typing_visitor_gets_what_they_asked_for_and_no_more(server, policy):
         ("is there another one?", "offer_another"),
         ("thank you", "attend"),
         ("a Korean restaurant in the north", "suggest_relaxation"),
-        ("goodbye", "close"),
+        ("goodbye", "attend"),
     ):
         reply = server.client.turn(Turn(text=text, include=("why",), **known))
         assert reply.why.action == action, text
         known = {"dialogue_id": reply.dialogue_id}
+    assert reply.done

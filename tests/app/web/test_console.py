@@ -154,6 +154,9 @@ def test_upload_split_and_roll_back_once(page, server, town):
     file = {"name": "my copy.json", "mimeType": "text/plain", "buffer": policies.export("eager")}
     page.get_by_label("Upload a policy").set_input_files(file)
     save(page, {})
+    assert policies.get("my-copy").policy == "my-copy@1"
+    open_console(page, "policies", town)
+    page.reload()
     page.get_by_role("row", name="my-copy@1").get_by_text("Activate").click()
     expect(page.locator(".status")).to_contain_text("my-copy@1")
     press(page, "Split the visitors")
