@@ -154,19 +154,17 @@ def test_upload_split_and_roll_back_once(page, server, town):
     file = {"name": "my copy.json", "mimeType": "text/plain", "buffer": policies.export("eager")}
     page.get_by_label("Upload a policy").set_input_files(file)
     save(page, {})
-    assert policies.get("my-copy").policy == "my-copy@1"
-    open_console(page, "policies", town)
-    page.reload()
-    page.get_by_role("row", name="my-copy@1").get_by_text("Activate").click()
-    expect(page.locator(".status")).to_contain_text("my-copy@1")
+    copy = policies.get("my-copy").policy  # the server is shared, and versions count up
+    page.get_by_role("row", name=copy).get_by_text("Activate").click()
+    expect(page.locator(".status")).to_contain_text(copy)
     press(page, "Split the visitors")
-    save(page, {"my-copy@1": "70", "eager@1": "30"})
-    assert policies.serving(town).split == {"my-copy@1": 0.7, "eager@1": 0.3}
+    save(page, {copy: "70", "eager@1": "30"})
+    assert policies.serving(town).split == {copy: 0.7, "eager@1": 0.3}
     page.get_by_role("button", name="Roll back").dblclick(delay=100)
-    expect(page.locator(".status")).to_contain_text("my-copy@1, since")
+    expect(page.locator(".status")).to_contain_text(f"{copy}, since")
     expect(
         page.locator("section", has_text="History").get_by_role("row", name="eager@1 1")
     ).to_be_visible()
-    assert policies.serving(town).split == {"my-copy@1": 1}
+    assert policies.serving(town).split == {copy: 1}
     with pytest.raises(Invalid, match="can't serve visitors"):
         policies.activate(town, "fill-and-close")
