@@ -8,6 +8,7 @@ model, unless the tagger finds more in it than slots and the list's entries agre
 
 from collections.abc import Sequence
 
+from app.dialogue.belief.observation import LIKELY
 from app.understanding.choices import Meaning
 from app.understanding.evidence import Entry, Evidence
 from app.understanding.language import Interpretation
@@ -26,7 +27,6 @@ from cicerone.acts import (
 )
 from tourist_db.vocabulary import ORDER
 
-LIKELY = 0.5
 SURE_OF_A_PHRASE = 0.75
 """Below this, words with nothing marked in them are left to the n-gram model."""
 SURE_OF_PLAIN_WORDS = 0.9

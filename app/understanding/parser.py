@@ -5,6 +5,7 @@ from typing import Protocol
 
 from msgspec import Struct
 
+from app.dialogue.belief.observation import LIKELY
 from app.dialogue.belief.weights import TrackerWeights, load_weights
 from app.dialogue.state import DialogueState
 from app.understanding import combining
@@ -109,7 +110,7 @@ class WordParser:
         taught = self._taught(said, chances)
         acts, added = combining.of_typed(tags, chances, evidence)
         if taught:  # what the operator has labelled outweighs the tagger's guess at those words
-            seeks = any(m.act == "inform" and c > combining.LIKELY for m, c in chances.items())
+            seeks = any(m.act == "inform" and c > LIKELY for m, c in chances.items())
             acts = [act for act in acts if act.act == "inform" and seeks]
         return acts, added | taught
 

@@ -14,6 +14,7 @@ from app.english.reading.times import read_time
 from app.english.words import NUMBERS, capitalised, english, split
 from app.understanding.language import Interpretation
 from app.understanding.mentions import Mention
+from app.understanding.scoring import COURTESIES
 from app.understanding.tagger import Clause, Role, Span
 from cicerone.acts import (
     COMPARE,
@@ -43,7 +44,6 @@ PLAIN_ACTS = {
 }  # fmt: skip
 SERVICES = {"book": "booking", "taxi": "taxi", "weather": "weather", "person": "person"}
 SEEKING = frozenset({"find", "another", "list", "count", "back", "dontcare", "plan"})
-COURTESIES = frozenset({"hello", "ack", "thankyou"})
 PARTS_OF_DAY = ("morning", "afternoon", "evening")
 COMPARED = {"cheaper": "price", "cheapest": "price", "cheap": "price", "closer": "distance"}
 STILL_ABOUT_THE_VENUE = 0.25
